@@ -1,0 +1,8 @@
+//! What an instructor does to a spec.
+
+mod edit;
+mod fill;
+mod generate;
+mod record;
+
+pub use record::{Finding, Overwrite, record};

@@ -1,0 +1,80 @@
+//! `gradelark doctor`
+
+use clap::Args;
+use serde::Serialize;
+
+use super::{Error, Exit, Format, PythonOptions, print};
+use crate::fault::Fault;
+use crate::sandbox::Isolation;
+
+#[derive(Args)]
+pub struct Doctor {
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Default, Serialize)]
+struct Findings {
+    python: Option<String>,
+    executable: Option<String>,
+    isolation: Option<Isolation>,
+    landlock_abi: i64,
+    seccomp: bool,
+    runs_as: String,
+    fork_server: bool,
+    /// Whether a program that is known to be right ran as it should.
+    can_grade: bool,
+    /// Each with its mend.
+    problems: Vec<String>,
+}
+
+impl Doctor {
+    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
+        let mut findings = Findings::default();
+        match findings.examine(python) {
+            Ok(()) => findings.can_grade = true,
+            Err(Fault::Interrupted) => return Err(Fault::Interrupted.into()),
+            Err(fault) => findings.problems.push(fault.to_string()),
+        }
+        print(&match self.format {
+            Format::Text => findings.text(),
+            Format::Json => serde_json::to_string_pretty(&findings).expect("findings are plain data") + "\n",
+        })?;
+        Ok(if findings.can_grade { Exit::Success } else { Exit::Fault })
+    }
+}
+
+impl Findings {
+    fn examine(&mut self, python: &PythonOptions) -> Result<(), Fault> {
+        let mut worker = python.worker(&[], Vec::new())?;
+        let (launch, protections) = (worker.launch(), worker.protections());
+        *self = Findings {
+            python: Some(launch.interpreter.version.clone()),
+            executable: Some(launch.interpreter.executable.display().to_string()),
+            isolation: Some(protections.isolation()),
+            landlock_abi: protections.landlock_abi,
+            seccomp: protections.seccomp,
+            runs_as: protections.identity.to_string(),
+            fork_server: launch.forks,
+            can_grade: false,
+            problems: protections.gaps().into_iter().map(str::to_owned).collect(),
+        };
+        worker.canary()
+    }
+
+    fn text(&self) -> String {
+        let mut text = format!("gradelark  {}\n", env!("CARGO_PKG_VERSION"));
+        if let (Some(python), Some(executable), Some(isolation)) = (&self.python, &self.executable, self.isolation) {
+            let landlock = if self.landlock_abi > 0 { format!("ABI {}", self.landlock_abi) } else { "not available".into() };
+            text += &format!("Python     {python} at {executable}\n");
+            text += &format!("Runs       {}\n", if self.fork_server { "forked from a warm interpreter" } else { "each in a fresh interpreter" });
+            text += &format!("Isolation  {isolation}\n  Landlock {landlock}\n");
+            text += &format!("  seccomp  {}\n  runs as  {}\n", if self.seccomp { "available" } else { "not available" }, self.runs_as);
+        }
+        for problem in &self.problems {
+            text += &format!("\nProblem: {problem}\n");
+        }
+        text + if self.can_grade { "\nA trial program ran correctly: this machine can grade.\n" } else { "\nThis machine cannot grade yet.\n" }
+    }
+}

@@ -1,0 +1,82 @@
+//! The randomness of one pass through a test: what it is told to draw, and what it drew.
+
+use rand::rngs::ChaCha8Rng;
+use rand::{Rng, SeedableRng};
+
+use crate::observation::Draws;
+use crate::spec::RunSettings;
+
+#[derive(Clone, Debug, Default)]
+pub struct Dice {
+    seed: i64,
+    /// Whether the grader decides each draw. If not, Python's own generator runs from the seed.
+    pub(super) hooked: bool,
+    /// What the first draws pick. Later ones follow from the seed.
+    script: Vec<u64>,
+    /// Draws before this step follow from the seed and go unrecorded. `None` includes the loading.
+    first_step: Option<usize>,
+    current_step: Option<usize>,
+    processes: u64,
+    pub draws: Draws,
+}
+
+impl Dice {
+    pub fn seeded(settings: &RunSettings) -> Self {
+        Self { seed: settings.seed.unwrap_or_default(), ..Self::default() }
+    }
+
+    /// The dice for run `number` of a walk.
+    pub fn scripted(settings: &RunSettings, number: u64, script: Vec<u64>, first_step: Option<usize>) -> Self {
+        let seed = derive_seed(settings.seed.unwrap_or_default(), number);
+        Self { seed, hooked: true, script, first_step, ..Self::default() }
+    }
+
+    /// Two programs of one test both start from a written seed, but draw apart in a walk.
+    pub(super) fn seed_for_process(&mut self) -> i64 {
+        self.processes += 1;
+        if self.hooked { derive_seed(self.seed, self.processes) } else { self.seed }
+    }
+
+    /// Says which step's draws come next: `None` for those of loading.
+    pub(super) fn enter(&mut self, step: Option<usize>) -> Option<usize> {
+        std::mem::replace(&mut self.current_step, step)
+    }
+
+    pub(super) fn script(&self) -> &[u64] {
+        self.script.get(self.draws.listed.len()..).filter(|_| self.is_recording()).unwrap_or_default()
+    }
+
+    pub(super) fn absorb(&mut self, draws: Draws) {
+        if self.is_recording() {
+            self.draws.append(draws);
+        }
+    }
+
+    fn is_recording(&self) -> bool {
+        self.current_step >= self.first_step
+    }
+}
+
+/// ChaCha8's output is fixed by its definition, so a release of `rand` changes no grade.
+pub fn generator(seed: i64, stream: u64) -> ChaCha8Rng {
+    let mut key = [0; 32];
+    key[..8].copy_from_slice(&seed.to_le_bytes());
+    key[8..16].copy_from_slice(&stream.to_le_bytes());
+    ChaCha8Rng::from_seed(key)
+}
+
+fn derive_seed(seed: i64, stream: u64) -> i64 {
+    (generator(seed, stream).next_u64() >> 1) as i64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn derived_seeds_never_change() {
+        // The first bytes of ChaCha8 under the zero key are 3e 00 ef 2f 89 5f 40 d6.
+        assert_eq!(derive_seed(0, 0), (0xd640_5f89_2fef_003e_u64 >> 1) as i64);
+        assert_ne!(derive_seed(0, 1), derive_seed(1, 0));
+    }
+}

@@ -1,0 +1,133 @@
+//! The loop that grades one submission.
+
+mod attempt;
+mod dialogue;
+mod dice;
+pub mod explain;
+mod load;
+mod rules;
+mod runner;
+pub mod steps;
+
+pub use dice::Dice;
+pub use runner::Runner;
+
+use crate::fault::Fault;
+use crate::python::Worker;
+use crate::result::{Evidence, Report, Status, TestResult, rounded};
+use crate::sandbox::Isolation;
+use crate::spec::{Kind, Spec, Test};
+use crate::submission::Submission;
+
+/// What became of a test that was run to its end. A `Fault` is not one of these.
+#[derive(Debug)]
+pub struct Verdict {
+    pub status: Status,
+    /// The share of the test's points, from 0 to 1.
+    pub credit: f64,
+    pub message: String,
+    pub evidence: Option<Evidence>,
+    pub notes: Vec<String>,
+}
+
+impl Verdict {
+    fn new(status: Status, message: impl Into<String>) -> Self {
+        let credit = if status == Status::Pass { 1.0 } else { 0.0 };
+        Self { status, credit, message: message.into(), evidence: None, notes: Vec::new() }
+    }
+
+    fn pass() -> Self {
+        Self::new(Status::Pass, "")
+    }
+
+    fn fail(message: impl Into<String>, evidence: Evidence) -> Self {
+        Self { evidence: Some(evidence), ..Self::new(Status::Fail, message) }
+    }
+}
+
+/// Grades the tests with the indexes `chosen`. A prerequisite is run too, and shown if it failed.
+/// The only error is `Fault::Interrupted`: any other fault is part of the report.
+pub fn grade(spec: &Spec, submission: &Submission, worker: Result<&mut Worker, Fault>, chosen: &[usize]) -> Result<Report, Fault> {
+    let mut needed = vec![false; spec.tests.len()];
+    for (index, test) in spec.tests.iter().enumerate().rev() {
+        needed[index] |= chosen.contains(&index);
+        for &earlier in &test.after {
+            needed[earlier] |= needed[index];
+        }
+    }
+    let mut runner = worker.map(|worker| Runner::new(spec, submission, worker));
+    let mut results: Vec<Option<TestResult>> = Vec::new();
+    for (test, is_needed) in spec.tests.iter().zip(needed) {
+        let prerequisites: Vec<&TestResult> = test.after.iter().filter_map(|&earlier| results[earlier].as_ref()).collect();
+        let result = is_needed.then(|| grade_test(&mut runner, test, &prerequisites)).transpose()?;
+        results.push(result);
+    }
+    let shown = results.into_iter().enumerate().filter_map(|(index, result)| {
+        result.filter(|result| chosen.contains(&index) || !matches!(result.status, Status::Pass | Status::Manual))
+    });
+    let mut report = Report::new(&spec.title, shown.collect());
+    report.notes.clone_from(&submission.notes);
+    if let Ok(runner) = runner {
+        report.isolation = runner.worker.protections().isolation();
+        report.python = Some(runner.worker.launch().interpreter.version.clone());
+        report.notes.extend(explain::shadowing_notes(&runner));
+        report.notes.extend(runner.notes);
+        if report.isolation != Isolation::Full {
+            let note = "The code was not fully confined on this machine. `gradelark doctor` says what is missing.";
+            report.notes.push(note.into());
+        }
+    }
+    Ok(report)
+}
+
+fn grade_test(runner: &mut Result<Runner, Fault>, test: &Test, prerequisites: &[&TestResult]) -> Result<TestResult, Fault> {
+    let having = |statuses: &[Status]| prerequisites.iter().find(|earlier| statuses.contains(&earlier.status));
+    let verdict = if let Some(failed) = having(&[Status::Fail, Status::Skip]) {
+        Ok(Verdict::new(Status::Skip, format!("This test runs once “{}” passes.", failed.name)))
+    } else if let Some(broken) = having(&[Status::Error]) {
+        Err(Fault::Spec(format!("its prerequisite “{}” could not be graded", broken.name)))
+    } else if let Kind::Manual(rubric) = &test.kind {
+        Ok(Verdict::new(Status::Manual, rubric))
+    } else {
+        runner.as_mut().map_err(|fault| fault.clone()).and_then(|runner| runner.retrying(|runner| judge_test(runner, test)))
+    };
+    match verdict {
+        Err(Fault::Interrupted) => Err(Fault::Interrupted),
+        verdict => Ok(test_result(test, verdict)),
+    }
+}
+
+/// The one place where a score is made, and a fault gets none.
+pub fn test_result(test: &Test, verdict: Result<Verdict, Fault>) -> TestResult {
+    let (score, verdict) = match verdict {
+        Ok(verdict) => (Some(rounded(verdict.credit * test.points)), verdict),
+        Err(fault) => (None, Verdict::new(Status::Error, format!("The grader failed, not your code: {fault}"))),
+    };
+    TestResult {
+        name: test.name.clone(),
+        status: verdict.status,
+        score,
+        points: test.points,
+        bonus: test.bonus,
+        hidden: test.hidden,
+        tags: test.tags.clone(),
+        message: verdict.message,
+        hint: test.hint.clone().filter(|_| verdict.status == Status::Fail),
+        notes: verdict.notes,
+        evidence: verdict.evidence,
+        repeat: None,
+    }
+}
+
+pub fn judge_test(runner: &mut Runner, test: &Test) -> Result<Verdict, Fault> {
+    let verdict = match &test.kind {
+        Kind::Transcript { transcript, .. } | Kind::Generate { transcript, .. } => steps::judge(runner, test, &transcript.steps)?,
+        Kind::Rules(rules) => rules::judge(runner, test, rules)?,
+        Kind::Manual(rubric) => Verdict::new(Status::Manual, rubric),
+    };
+    if verdict.status == Status::Fail {
+        runner.worker.check_room(&test.run.limits)?;
+        runner.worker.canary()?;
+    }
+    Ok(verdict)
+}

@@ -1,0 +1,80 @@
+//! What is learnt about one submission once, and used by all of its runs.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::load::Plan;
+use crate::fault::Fault;
+use crate::observation::End;
+use crate::python::protocol::Request;
+use crate::python::{Pause, Session, Worker};
+use crate::sandbox::Limits;
+use crate::source::{Salvage, SyntaxError, salvage};
+use crate::spec::{RunSettings, Spec};
+use crate::submission::Submission;
+
+const TRIES: usize = 3;
+
+pub struct Runner<'a> {
+    pub spec: &'a Spec,
+    pub submission: &'a Submission,
+    pub worker: &'a mut Worker,
+    pub notes: Vec<String>,
+    pub(super) salvaged: HashMap<String, Rc<Salvage>>,
+    /// Code as a run compiled it, by file and by whether it is split into statements.
+    pub(super) compiled: HashMap<(String, bool), String>,
+    pub(super) plans: Vec<(RunSettings, Plan)>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(spec: &'a Spec, submission: &'a Submission, worker: &'a mut Worker) -> Self {
+        worker.begin_submission();
+        Self { spec, submission, worker, notes: Vec::new(), salvaged: HashMap::new(), compiled: HashMap::new(), plans: Vec::new() }
+    }
+
+    /// Does `work` again with fresh processes if one of the grader's own fails.
+    pub fn retrying<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+        for _ in 1..TRIES {
+            match work(self) {
+                Err(Fault::Process(_)) => self.worker.restart(),
+                result => return result,
+            }
+        }
+        work(self)
+    }
+
+    pub(super) fn note(&mut self, note: String) {
+        const MAX_NOTES: usize = 30;
+        if self.notes.len() < MAX_NOTES && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// The file without the definitions that hold syntax errors.
+    pub(super) fn salvage(&mut self, file: &str) -> Result<Rc<Salvage>, Fault> {
+        if !self.salvaged.contains_key(file) {
+            let source = self.submission.source(file).unwrap_or_default();
+            let mut session = None;
+            let salvaged = salvage(&source, |text| self.syntax_error(&mut session, text))?;
+            self.salvaged.insert(file.to_owned(), Rc::new(salvaged));
+        }
+        Ok(Rc::clone(&self.salvaged[file]))
+    }
+
+    /// Asks a process in which no student code has run. `session` keeps it for the next question.
+    pub(super) fn syntax_error(&mut self, session: &mut Option<Session>, source: &str) -> Result<Option<SyntaxError>, Fault> {
+        let live = session.take().filter(Session::is_alive);
+        let session = session.insert(live.map_or_else(|| self.worker.session(Limits::default(), 0, false), Ok)?);
+        session.renew();
+        session.send(&Request::Compile { source }, &[]);
+        Ok(match session.next()? {
+            Pause::Done(End::Returned(_)) => None,
+            Pause::Done(End::Raised(error)) => Some(SyntaxError {
+                kind: error.name().to_owned(),
+                line: error.frames.last().map_or(1, |frame| frame.line),
+                message: error.message,
+            }),
+            _ => Some(SyntaxError { kind: "SyntaxError".into(), message: "too complex for Python to read".into(), line: 1 }),
+        })
+    }
+}

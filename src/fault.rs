@@ -1,0 +1,34 @@
+//! Everything that can go wrong and is not the student's doing. None of it can become a score.
+
+use std::fmt::Display;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Fault {
+    /// A process of the grader failed. Fresh ones may do better, so the work is tried again.
+    #[error("{0}")]
+    Process(String),
+    /// The machine lacks something, such as Python, a package or disk space.
+    #[error("{0}")]
+    Setup(String),
+    /// The instructor's code or transcript went wrong while it ran.
+    #[error("{0}")]
+    Spec(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// Says what was being attempted when an operating system call failed.
+pub trait OrFault<T> {
+    fn or_setup(self, attempt: &str) -> Result<T, Fault>;
+    fn or_process(self, attempt: &str) -> Result<T, Fault>;
+}
+
+impl<T, E: Display> OrFault<T> for Result<T, E> {
+    fn or_setup(self, attempt: &str) -> Result<T, Fault> {
+        self.map_err(|error| Fault::Setup(format!("could not {attempt}: {error}")))
+    }
+
+    fn or_process(self, attempt: &str) -> Result<T, Fault> {
+        self.map_err(|error| Fault::Process(format!("could not {attempt}: {error}")))
+    }
+}

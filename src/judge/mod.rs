@@ -1,0 +1,124 @@
+//! Observation against expectation. Nothing here does I/O.
+
+mod hole;
+mod prompt;
+mod text;
+mod units;
+mod value;
+
+use serde::Deserialize;
+
+use crate::observation::{End, Observation, Printed};
+use crate::transcript::{Ending, Outcome, Pattern};
+use crate::value::Value;
+
+pub use text::Mismatch;
+pub use value::same_value;
+
+/// What counts in printed text: the spec's `match`.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Text,
+    Exact,
+    Words,
+    Numbers,
+    None,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Matching {
+    pub mode: Mode,
+    pub prompts: bool,
+    pub tolerance: f64,
+    pub strict_types: bool,
+}
+
+impl Default for Matching {
+    fn default() -> Self {
+        Self { mode: Mode::Text, prompts: true, tolerance: 1e-9, strict_types: true }
+    }
+}
+
+/// Where a run first left the expected outcome.
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Difference {
+    /// In the text printed after `inputs` inputs.
+    Text { inputs: usize, at: Mismatch },
+    TooLittleInput,
+    TooMuchInput,
+    Ending,
+}
+
+/// `None` if the run is the outcome.
+pub fn difference(expected: &Outcome, seen: &Observation, matching: &Matching) -> Option<Difference> {
+    let expected_reads = expected.typed.len() + usize::from(expected.ending == Ending::Waiting);
+    let reads = seen.typed.len() + usize::from(matches!(seen.end, End::Waiting(_)));
+    for (inputs, (pattern, printed)) in expected.printed.iter().zip(&seen.printed).enumerate() {
+        if (inputs < expected_reads) != (inputs < reads) {
+            break;
+        }
+        if let Some(at) = text_mismatch(pattern, printed, inputs < reads, matching) {
+            return Some(Difference::Text { inputs, at });
+        }
+    }
+    if reads < expected_reads {
+        Some(Difference::TooLittleInput)
+    } else if reads > expected_reads {
+        Some(Difference::TooMuchInput)
+    } else {
+        let same = expected.typed == seen.typed && same_ending(&expected.ending, &seen.end, matching);
+        (!same).then_some(Difference::Ending)
+    }
+}
+
+/// The outcome that the run follows furthest, and how it differs, unless the run is one of them.
+pub fn nearest(outcomes: &[Outcome], seen: &Observation, matching: &Matching) -> (usize, Option<Difference>) {
+    let mut best = (0, None);
+    for (index, outcome) in outcomes.iter().enumerate() {
+        match difference(outcome, seen, matching) {
+            None => return (index, None),
+            found if found > best.1 => best = (index, found),
+            _ => {}
+        }
+    }
+    best
+}
+
+/// Compares one stretch of text between inputs.
+pub fn text_mismatch(expected: &Pattern, printed: &Printed, before_read: bool, matching: &Matching) -> Option<Mismatch> {
+    if matching.prompts || !before_read {
+        return text::mismatch(expected, &printed.text, matching);
+    }
+    let mut first = None;
+    for expected in prompt::expected_without(expected) {
+        for text in prompt::printed_without(printed) {
+            first.get_or_insert(text::mismatch(&expected, text, matching)?);
+        }
+    }
+    first
+}
+
+pub fn same_ending(expected: &Ending, end: &End, matching: &Matching) -> bool {
+    match (expected, end) {
+        (Ending::Value(expected), End::Returned(value)) => same_value(expected, value, matching),
+        (Ending::Raised { name, message }, End::Raised(exception)) => {
+            let mode = if matching.mode == Mode::Words { Mode::Words } else { Mode::Text };
+            let matching = Matching { mode, ..*matching };
+            let says = |message| text::mismatch(message, &exception.message, &matching).is_none();
+            // `!! Exception` must not be earned by leaving the function out.
+            let is_missing = exception.frames.is_empty() && matches!(exception.name(), "NameError" | "AttributeError");
+            let is_right_type = if is_missing { exception.name() == name } else { exception.is_a(name) };
+            is_right_type && message.as_ref().is_none_or(says)
+        }
+        (Ending::Exit(Some(expected)), End::Exited(status)) => expected == status,
+        (Ending::Exit(Some(0)), End::Returned(Value::None)) => true,
+        (Ending::Exit(None), End::Exited(status)) => *status != 0,
+        (Ending::Waiting, End::Waiting(_)) => true,
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests;

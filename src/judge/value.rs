@@ -1,0 +1,116 @@
+//! Compares values. The student's `__eq__` has no say.
+
+use std::collections::HashMap;
+
+use num_bigint::BigInt;
+use num_traits::{FromPrimitive, ToPrimitive};
+
+use super::Matching;
+use crate::value::Value;
+
+const TOLERANCE_FLOOR: f64 = 1e-12;
+
+pub fn same_value(expected: &Value, got: &Value, matching: &Matching) -> bool {
+    let same = |expected: &Value, got: &Value| same_value(expected, got, matching);
+    let close = |expected: f64, got: f64| close(expected, got, matching.tolerance);
+    let as_int = |truth: &bool| Value::Int(u8::from(*truth).into());
+    match (expected, got.content()) {
+        (Value::Any, _) => true,
+        (Value::OfType(name), _) => is_instance(got, name),
+        (Value::None, Value::None) => true,
+        (Value::Bool(expected), Value::Bool(got)) => expected == got,
+        (Value::Bool(truth), got) if !matching.strict_types => same(&as_int(truth), got),
+        (expected, Value::Bool(truth)) if !matching.strict_types => same(expected, &as_int(truth)),
+        (Value::Int(expected), Value::Int(got)) => expected == got,
+        (Value::Int(expected), Value::Float(got)) => whole(*got).as_ref() == Some(expected),
+        (Value::Float(expected), Value::Float(got)) => close(*expected, *got),
+        (Value::Float(expected), Value::Int(got)) => {
+            got.to_f64().is_some_and(|got| got.is_finite() && close(*expected, got))
+        }
+        (Value::Complex(a, b), Value::Complex(c, d)) => {
+            let allowed = (matching.tolerance * a.hypot(*b)).max(TOLERANCE_FLOOR);
+            close(*a, *c) && close(*b, *d) || (a - c).hypot(b - d) <= allowed
+        }
+        (Value::Complex(real, imaginary), got) if *imaginary == 0.0 => same(&Value::Float(*real), got),
+        (expected, Value::Complex(real, imaginary)) if *imaginary == 0.0 => same(expected, &Value::Float(*real)),
+        (Value::Str(expected), Value::Str(got)) => expected == got,
+        (Value::Bytes(expected), Value::Bytes(got)) => expected == got,
+        (Value::List(expected), Value::List(got)) | (Value::Tuple(expected), Value::Tuple(got)) => {
+            expected.len() == got.len() && expected.iter().zip(got).all(|(expected, got)| same(expected, got))
+        }
+        (Value::Set(expected), Value::Set(got)) => pair_off(expected, got, |item| item, same),
+        (Value::Dict(expected), Value::Dict(got)) => {
+            pair_off(expected, got, |pair| &pair.0, |a, b| same(&a.0, &b.0) && same(&a.1, &b.1))
+        }
+        _ => false,
+    }
+}
+
+fn is_instance(value: &Value, name: &str) -> bool {
+    let inherits = matches!(value, Value::Object(object) if object.types.iter().any(|own| own == name));
+    let plain = value.content().type_name();
+    inherits || name == "object" || name == plain || (name, plain) == ("frozenset", "set")
+}
+
+fn whole(number: f64) -> Option<BigInt> {
+    BigInt::from_f64(number).filter(|_| number.fract() == 0.0)
+}
+
+fn close(expected: f64, got: f64, tolerance: f64) -> bool {
+    if !expected.is_finite() {
+        return expected == got || expected.is_nan() && got.is_nan();
+    }
+    (expected - got).abs() <= (tolerance * expected.abs()).max(TOLERANCE_FLOOR)
+}
+
+/// Whether each expected item has a partner of its own. Equal keys pair first, which keeps large
+/// collections fast, and wildcards last, so that they take only what is left.
+fn pair_off<T>(expected: &[T], got: &[T], key: fn(&T) -> &Value, same: impl Fn(&T, &T) -> bool) -> bool {
+    if expected.len() != got.len() {
+        return false;
+    }
+    let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
+    for (index, item) in got.iter().enumerate() {
+        by_key.entry(key(item).literal()).or_default().push(index);
+    }
+    let mut free = vec![true; got.len()];
+    let mut unpaired = Vec::new();
+    for item in expected {
+        let twins = by_key.get(&key(item).literal()).into_iter().flatten();
+        match twins.copied().find(|&index| free[index] && same(item, &got[index])) {
+            Some(index) => free[index] = false,
+            None => unpaired.push(item),
+        }
+    }
+    unpaired.sort_by_key(|item| key(item).holds(&|part| matches!(part, Value::Any | Value::OfType(_))));
+    unpaired.into_iter().all(|item| {
+        let partner = (0..got.len()).find(|&index| free[index] && same(item, &got[index]));
+        partner.map(|index| free[index] = false).is_some()
+    })
+}
+
+/// Compares numbers found in printed text. A whole number is exact, as a returned one is.
+pub fn same_number(expected: &str, got: &str, matching: &Matching) -> bool {
+    let plain = |text: &str| text.replace([',', '$', '£', '€'], "");
+    let (expected, got) = (plain(expected), plain(got));
+    if let (Some(expected), Some(got)) = (whole_digits(&expected), whole_digits(&got))
+        && expected == got
+    {
+        return true;
+    }
+    let is_exact = !expected.contains(['.', 'e', 'E']);
+    match (expected.parse::<f64>(), got.parse::<f64>()) {
+        _ if is_exact && whole_digits(&got).is_some() => false,
+        (Ok(expected), Ok(got)) if is_exact => expected == got,
+        (Ok(expected), Ok(got)) => close(expected, got, matching.tolerance),
+        _ => false,
+    }
+}
+
+/// The sign and digits of a whole number, without the zeros that change nothing.
+fn whole_digits(text: &str) -> Option<(bool, &str)> {
+    let (whole, places) = text.split_once('.').unwrap_or((text, ""));
+    let digits = whole.trim_start_matches(['-', '0']);
+    let is_whole = places.bytes().all(|digit| digit == b'0') && !digits.contains(['e', 'E']);
+    is_whole.then_some((whole.starts_with('-') && !digits.is_empty(), digits))
+}

@@ -1,0 +1,26 @@
+//! gradelark: an autograder and test harness for programming coursework.
+//!
+//! `docs/ARCHITECTURE.md` maps the modules and states what each one guarantees.
+
+mod author;
+mod cli;
+mod engine;
+mod fault;
+mod judge;
+mod observation;
+mod python;
+mod report;
+mod result;
+mod sandbox;
+mod source;
+mod spec;
+mod submission;
+#[cfg(test)]
+mod testing;
+mod text;
+mod transcript;
+mod value;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

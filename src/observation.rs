@@ -1,0 +1,174 @@
+//! What a step was seen to do. All of it came from student code: bounded, but untrusted.
+
+use serde::{Deserialize, Serialize};
+
+use crate::transcript::Typed;
+use crate::value::Value;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Observation {
+    /// What it printed before each input and after the last, so one more than `typed`.
+    pub printed: Vec<Printed>,
+    pub typed: Vec<Typed>,
+    pub stderr: String,
+    pub end: End,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Printed {
+    pub text: String,
+    /// The argument of the `input` call that ended this text, if one did.
+    pub prompt: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum End {
+    /// A whole program that ends normally returns `None`.
+    Returned(Value),
+    Raised(Exception),
+    Exited(i32),
+    /// It asked for input and got none.
+    Waiting(Vec<Frame>),
+    Stopped(Stop, Vec<Frame>),
+    /// The step was never reached, because an earlier stage ended like this.
+    NotRun(Stage, Box<End>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stage {
+    Loading(String),
+    Setup,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
+pub struct Exception {
+    /// Its class, then the classes that it inherits from.
+    pub types: Vec<String>,
+    pub message: String,
+    /// Outermost first, and only those in the run's folder.
+    pub frames: Vec<Frame>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct Frame {
+    pub file: String,
+    pub line: usize,
+    pub function: String,
+}
+
+/// Why a run could not go on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stop {
+    Limit(Limit),
+    Signal(i32),
+    /// It closed or wrote to the channel that reports on it.
+    LostContact,
+    /// It kept reading after the end of input.
+    IgnoredEndOfInput,
+    MissingFile(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Limit {
+    Time,
+    Blocked,
+    Memory,
+    Output,
+    Disk,
+}
+
+/// The random draws of a run, in order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Draws {
+    pub listed: Vec<Draw>,
+    /// Whether it went on to a draw whose choices cannot be listed, such as `random()`.
+    pub unlisted: bool,
+    /// The first few calls, in the student's terms.
+    pub told: Vec<String>,
+}
+
+/// The choices, and the one that was picked.
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+pub struct Draw(pub Choices, pub u64);
+
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+#[serde(untagged)]
+pub enum Choices {
+    Equal(u64),
+    /// Running totals of the weights.
+    Weighted(Vec<f64>),
+}
+
+impl Draws {
+    const MAX_LISTED: usize = 200;
+    const MAX_TOLD: usize = 12;
+
+    pub fn extend(&mut self, draws: impl IntoIterator<Item = Option<Draw>>, told: Vec<String>) {
+        for draw in draws {
+            let draw = draw.filter(|draw| !self.unlisted && self.listed.len() < Self::MAX_LISTED && draw.is_possible());
+            self.unlisted = draw.is_none();
+            self.listed.extend(draw);
+        }
+        self.told.extend(told.iter().take(Self::MAX_TOLD - self.told.len()).map(|call| crate::text::clip(call, 200)));
+    }
+
+    pub fn append(&mut self, later: Draws) {
+        self.extend(later.listed.into_iter().map(Some).chain(later.unlisted.then_some(None)), later.told);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.listed.is_empty() && !self.unlisted
+    }
+}
+
+impl Draw {
+    fn is_possible(&self) -> bool {
+        match &self.0 {
+            Choices::Equal(count) => self.1 < *count,
+            Choices::Weighted(totals) => {
+                let is_rising = totals.is_sorted() && totals.first() >= Some(&0.0) && totals.last() > Some(&0.0);
+                is_rising && totals.len() <= 1000 && self.1 < totals.len() as u64
+            }
+        }
+    }
+}
+
+impl Observation {
+    /// A step that printed and read nothing.
+    pub fn silent(end: End) -> Self {
+        Self { printed: vec![Printed::default()], typed: Vec::new(), stderr: String::new(), end }
+    }
+
+    pub fn output(&self) -> String {
+        self.printed.iter().map(|printed| printed.text.as_str()).collect()
+    }
+}
+
+impl End {
+    pub fn frames(&self) -> &[Frame] {
+        match self {
+            End::Raised(exception) => &exception.frames,
+            End::Waiting(frames) | End::Stopped(_, frames) => frames,
+            End::NotRun(_, cause) => cause.frames(),
+            End::Returned(_) | End::Exited(_) => &[],
+        }
+    }
+}
+
+impl Exception {
+    pub fn name(&self) -> &str {
+        self.types.first().map_or("Exception", String::as_str)
+    }
+
+    pub fn is_a(&self, name: &str) -> bool {
+        self.types.iter().any(|own| own == name)
+    }
+
+    /// The last line of its traceback.
+    pub fn summary(&self) -> String {
+        match self.message.as_str() {
+            "" => self.name().to_owned(),
+            message => format!("{}: {message}", self.name()),
+        }
+    }
+}

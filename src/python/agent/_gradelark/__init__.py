@@ -1,0 +1,1 @@
+"""The part of gradelark that lives in the student's process."""

@@ -1,0 +1,99 @@
+"""One run: takes gradelark's requests, one at a time, and answers each with how it ended."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import faulthandler
+import os
+import resource
+import sys
+
+from . import (
+    clock,
+    console,
+    draws,
+    endings,
+    execute,
+    hooks,
+    loader,
+    metadata,
+    program,
+    values,
+    wire,
+)
+
+SPARE_MEMORY = 64 << 20
+
+_always_loaded: set[str] = set()
+
+
+def prepare(settings: wire.Message, always_loaded: frozenset[str]) -> None:
+    """All that can be done once, ahead of the forks."""
+    _always_loaded.update(always_loaded)
+    if settings["forks"]:
+        os.dup2(2, wire.TRACE)  # A stand-in, until each child brings its own.
+    faulthandler.enable(wire.TRACE, all_threads=False)
+    _signal.signal(_signal.SIGPROF, _give_up)
+    faulthandler.register(_signal.SIGPROF, wire.TRACE, all_threads=False, chain=True)
+    for module in (clock, console, draws, execute, metadata):
+        module.install()
+    for package in settings["requires"]:
+        try:
+            __import__(package)
+        except Exception as error:
+            sys.exit(f"the spec requires the package {package}, which cannot be imported: {error}")
+    if "numpy" in sys.modules:
+        __import__("numpy.random")
+
+
+def serve() -> None:
+    wire.send("ready")
+    while True:
+        request = wire.receive()
+        if "start" in request:
+            _start(request["start"])
+        draws.follow(request["script"])
+        operation = request["operation"]
+        try:
+            if operation == "compile":
+                loader.compile_whole(request["source"], "<check>")
+                value = None
+            elif operation == "load":
+                value = loader.load(request)
+            elif operation == "step":
+                value = execute.step(request["code"], loader.names)
+            else:
+                program.run(request)
+            ending: wire.Message = {"returned": values.encode(value)}
+        except BaseException as error:
+            ending = endings.describe(error)
+        console.flush()
+        wire.send("done", ending=ending, **draws.report())
+
+
+def _start(settings: wire.Message) -> None:
+    # The spare memory lets a MemoryError be reported.
+    _limit(resource.RLIMIT_DATA, settings["memory"], SPARE_MEMORY)
+    _limit(resource.RLIMIT_CPU, settings["seconds"], 0)
+    _limit(resource.RLIMIT_FSIZE, settings["disk"], 0)
+    sys.path.insert(0, endings.FOLDER)
+    shadowed = set(settings["modules"]).intersection(sys.modules) - _always_loaded
+    if shadowed:
+        for name in list(sys.modules):
+            if name.partition(".")[0] in shadowed:
+                del sys.modules[name]
+    draws.start(settings["seed"], settings["hook_draws"])
+    if settings["hook_draws"]:
+        hooks.install()
+
+
+def _limit(kind: int, limit: int, spare: int) -> None:
+    most = resource.getrlimit(kind)[1]
+    most = limit + spare if most == resource.RLIM_INFINITY else min(most, limit + spare)
+    resource.setrlimit(kind, (min(limit, most), most))
+
+
+def _give_up(*_: object) -> None:
+    """Runs after faulthandler has written where the program was."""
+    console.flush()
+    os._exit(1)

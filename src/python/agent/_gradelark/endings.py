@@ -1,0 +1,70 @@
+"""Describes how code ended, when it did not return."""
+
+from __future__ import annotations
+
+import os
+import resource
+import sys
+
+from . import values, wire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+
+FOLDER = os.getcwd()
+MAX_FRAMES = 60
+MAX_MESSAGE = 20_000
+
+
+def describe(error: BaseException) -> wire.Message:
+    if isinstance(error, SystemExit):
+        return {"exited": _exit_status(error.code)}
+    if isinstance(error, MemoryError):
+        most = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+    places = []
+    traceback = error.__traceback__
+    while traceback:
+        places.append((traceback.tb_frame, traceback.tb_lineno))
+        traceback = traceback.tb_next
+    frames = _in_folder(places)
+    try:
+        message = str(error)
+        if isinstance(error, SyntaxError) and isinstance(error.lineno, int):
+            message = str(error.msg)
+            frames.append(_frame(str(error.filename), error.lineno, ""))
+    except Exception:
+        message = ""
+    message = message[:MAX_MESSAGE].replace(FOLDER + os.sep, "").replace(FOLDER, ".")
+    return {"raised": {"types": values.type_names(error), "message": message, "frames": frames}}
+
+
+def _exit_status(code: object) -> int:
+    if code is None or isinstance(code, int):
+        return int.__and__(code or 0, 0xFF)
+    try:
+        print(code)
+    except Exception:
+        pass  # The student closed standard output.
+    return 1
+
+
+def current_frames() -> list[wire.Message]:
+    places = []
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        places.append((frame, frame.f_lineno))
+        frame = frame.f_back
+    return _in_folder(places[::-1])
+
+
+def _in_folder(places: list[tuple[FrameType, int]]) -> list[wire.Message]:
+    own = [place for place in places if place[0].f_code.co_filename.startswith(FOLDER)]
+    del own[MAX_FRAMES // 2 : -MAX_FRAMES // 2]
+    return [_frame(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in own]
+
+
+def _frame(path: str, line: int | None, function: str) -> wire.Message:
+    file = path.removeprefix(FOLDER + os.sep)
+    return {"file": file, "line": max(line or 0, 0), "function": function}

@@ -1,0 +1,125 @@
+"""Loads the student's file for `>>>` steps, whole or one top-level statement at a time."""
+
+from __future__ import annotations
+
+import _ast
+import _warnings
+import builtins
+import marshal
+import os
+import sys
+
+from . import console, draws, endings, execute, wire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType, ModuleType
+    from typing import Any
+
+    Statement = tuple[int, str, CodeType]
+
+FUTURE_FLAGS = 0x1FE0000
+
+names: dict[str, Any] = {}
+
+
+def load(request: wire.Message) -> None:
+    global names
+    path = os.path.join(endings.FOLDER, request["file"])
+    code = compiled(request, _compile_statements if request["forgiving"] else compile_whole, path)
+    name = os.path.splitext(os.path.basename(path))[0]
+    names = new_module("submission" if name == "__main__" else name, path, request["before"])
+    sys.argv[:] = [request["file"]]
+    if request["forgiving"]:
+        _run_statements(code, set(request["skip"]), request["only_definitions"])
+        draws.rewind()
+    else:
+        execute.run(code, names)
+    # Classes first, since a method is looked for in its class.
+    for name in sorted(request["names"], key=lambda name: "." in name):
+        instead = request["stubs"].get(name)
+        _accept_spellings(name, [instead] if instead else [name, *request["names"][name]])
+
+
+def compiled(request: wire.Message, compiler: Callable[[str, str], object], path: str) -> Any:
+    """Gradelark keeps what the first run compiled, and hands it to later ones."""
+    if request["compiled"]:
+        return marshal.loads(bytes.fromhex(request["compiled"]))
+    code: Any = compiler(request["source"], path)
+    wire.send("compiled", code=marshal.dumps(code).hex())
+    return code
+
+
+def new_module(name: str, path: str | None, before: str | None) -> dict[str, Any]:
+    module: ModuleType = type(sys)(name)
+    vars(module)["__builtins__"] = builtins
+    if path:
+        module.__file__ = path
+        sys.path[0] = os.path.dirname(path)
+    if name == "__main__" or name not in sys.modules:
+        sys.modules[name] = module
+    if before:
+        execute.run(compile(before, "<before>", "exec", dont_inherit=True), vars(module))
+    wire.send("prepared")
+    return vars(module)
+
+
+def compile_whole(source: Any, path: str, flags: int = 0) -> Any:
+    # A warning would show only in the run that happens to compile.
+    filters: Any = _warnings.filters
+    filters.insert(0, ("ignore", None, Warning, None, 0))
+    try:
+        return compile(source, path, "exec", flags, dont_inherit=True)
+    finally:
+        del filters[0]
+
+
+def _compile_statements(source: str, path: str) -> list[Statement]:
+    statements = []
+    flags = 0
+    for index, node in enumerate(compile_whole(source, path, _ast.PyCF_ONLY_AST).body):
+        # On its own, any string would become the module's docstring.
+        if index and isinstance(node, _ast.Expr) and isinstance(node.value, _ast.Constant):
+            continue
+        code = compile_whole(_ast.Module([node], []), path, flags)
+        flags |= code.co_flags & FUTURE_FLAGS
+        statements.append((node.lineno, _kind(node), code))
+    return statements
+
+
+def _kind(node: Any) -> str:
+    if isinstance(node, _ast.FunctionDef):
+        defaults = node.args.defaults + node.args.kw_defaults
+        return "definition" if node.decorator_list or defaults else "inert"
+    defining = (_ast.ClassDef, _ast.Import, _ast.ImportFrom, _ast.Assign, _ast.AnnAssign)
+    return "definition" if isinstance(node, defining) else "action"
+
+
+def _run_statements(statements: list[Statement], skip: set[int], only_definitions: bool) -> None:
+    for index, (line, kind, code) in enumerate(statements):
+        if index in skip or (only_definitions and kind == "action"):
+            continue
+        if kind != "inert":
+            console.flush()
+            wire.send("statement", index=index, line=line)
+        try:
+            execute.run(code, names)
+        except BaseException as error:
+            wire.send("abandoned", line=line, ending=endings.describe(error))
+
+
+def _accept_spellings(name: str, spellings: list[str]) -> None:
+    owner, _, wanted = name.rpartition(".")
+    kind = names.get(owner)
+    if owner and not isinstance(kind, type):
+        return
+    holders = [vars(base) for base in kind.__mro__] if isinstance(kind, type) else [names]
+    for spelling in (each.rpartition(".")[2] for each in spellings):
+        for holder in holders:
+            if spelling in holder:
+                if not owner:
+                    names[wanted] = holder[spelling]
+                elif spelling != wanted:
+                    setattr(kind, wanted, holder[spelling])
+                return

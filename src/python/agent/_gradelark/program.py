@@ -1,0 +1,75 @@
+"""Runs a whole program as `python3` does, down to what happens after its last line."""
+
+from __future__ import annotations
+
+import _io
+import atexit
+import gc
+import os
+import sys
+
+from . import console, draws, endings, execute, loader, wire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+_agent_main = sys.modules["__main__"]
+
+
+def run(request: wire.Message) -> NoReturn:
+    preloaded = set(sys.modules) - {"__main__"}
+    ending: wire.Message = {"exited": 0}
+    try:
+        _run_main(request)
+    except BaseException as error:
+        ending = endings.describe(error)
+    try:
+        _finish(preloaded)
+    finally:
+        console.flush()
+        wire.send("done", ending=ending, **draws.report())
+        os._exit(ending.get("exited", 1))
+
+
+def _run_main(request: wire.Message) -> None:
+    first, *rest = request["arguments"]
+    path = None
+    if first == "-m":
+        sys.argv[:] = rest
+        source = f"__import__('runpy')._run_module_as_main({rest[0]!r})"
+        code = loader.compile_whole(source, "<string>")
+    elif first == "-c":
+        sys.argv[:] = [first, *rest[1:]]
+        code = loader.compile_whole(rest[0], "<string>")
+    else:
+        sys.argv[:] = [first, *rest]
+        path = os.path.join(endings.FOLDER, first)
+        if request["source"] is None and not request["compiled"]:
+            with open(path, "rb") as file:
+                code = loader.compile_whole(file.read(), path)
+        else:
+            code = loader.compiled(request, loader.compile_whole, path)
+    execute.run(code, loader.new_module("__main__", path, request["before"]))
+
+
+def _finish(preloaded: set[str]) -> None:
+    if "threading" in sys.modules:
+        getattr(sys.modules["threading"], "_shutdown", int)()
+    atexit._run_exitfuncs()
+    _flush_files()
+    for name in set(sys.modules) - preloaded:
+        file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
+        if name == "__main__" or str(file).startswith(endings.FOLDER):
+            del sys.modules[name]
+    gc.collect()
+    _flush_files()
+
+
+def _flush_files() -> None:
+    for thing in gc.get_objects():
+        if type(thing) in (_io.TextIOWrapper, _io.BufferedWriter, _io.BufferedRandom):
+            try:
+                thing.flush()
+            except (OSError, ValueError):
+                pass  # It is closed already.

@@ -1,0 +1,61 @@
+"""Lines of JSON to and from gradelark.
+
+The `json` package would bring `re` and `enum` into every fork, so this uses its C half alone.
+"""
+
+from __future__ import annotations
+
+import _json
+from os import _exit, read, write
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Message = dict[str, Any]
+
+CHANNEL = 60
+TRACE = 61
+
+
+class _Options:
+    strict = True
+    object_hook = object_pairs_hook = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+_c_json: Any = _json
+_scan = _c_json.make_scanner(_Options)
+_chunks = _c_json.make_encoder(None, str, _c_json.encode_basestring, None, ":", ",", 0, 0, 1)
+
+
+def decode(text: str) -> Any:
+    return _scan(text, 0)[0]
+
+
+def encode(message: object) -> bytes:
+    return ("".join(_chunks(message, 0)) + "\n").encode("utf-8", "replace")
+
+
+def send(event: str, **fields: object) -> None:
+    data = memoryview(encode({event: fields}))
+    try:
+        while data:
+            data = data[write(CHANNEL, data) :]
+    except OSError:
+        pass  # The student closed the channel. The exit status still tells.
+
+
+def receive() -> Message:
+    """Gradelark sends nothing more until it has an answer, so a line is never read past."""
+    parts = [b""]
+    while not parts[-1].endswith(b"\n"):
+        try:
+            parts.append(read(CHANNEL, 1 << 15))
+        except OSError:
+            _exit(1)
+        if not parts[-1]:
+            _exit(1)
+    message: Message = decode(b"".join(parts).decode())
+    return message

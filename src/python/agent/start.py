@@ -1,0 +1,28 @@
+"""Starts the agent, which runs student code and reports what happened. It decides nothing."""
+
+import site
+import sys
+
+# These cannot be shadowed by a student's file under plain Python either.
+ALWAYS_LOADED = frozenset(sys.modules)
+
+
+def main() -> None:
+    from _gradelark import child, wire
+
+    settings = wire.decode(sys.argv[1])
+    # What `site` would do, without its search for packages.
+    site.setquit()
+    site.setcopyright()
+    site.sethelper()
+    sys.prefix = sys.exec_prefix = settings["prefix"]
+    if settings["forks"]:
+        from _gradelark import server
+    sys.path[:] = settings["path"]
+    child.prepare(settings, ALWAYS_LOADED)
+    if settings["forks"]:
+        server.serve(settings)
+    child.serve()
+
+
+main()

@@ -1,0 +1,1 @@
+"""What an instructor's `checks.py` can import."""

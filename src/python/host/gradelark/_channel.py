@@ -1,0 +1,28 @@
+"""Lines of JSON to and from gradelark."""
+
+from __future__ import annotations
+
+import json
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+CHANNEL = 60
+TRACE = 61
+
+_reader = open(CHANNEL, "rb", closefd=False)  # noqa: SIM115
+_writer = open(CHANNEL, "wb", closefd=False)  # noqa: SIM115
+
+
+def send(kind: str, **fields: object) -> None:
+    _writer.write(json.dumps({kind: fields}, ensure_ascii=False).encode("utf-8", "replace") + b"\n")
+    _writer.flush()
+
+
+def receive() -> Any:
+    line = _reader.readline()
+    if not line:
+        os._exit(0)
+    return json.loads(line)

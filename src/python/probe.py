@@ -1,0 +1,21 @@
+"""Prints what gradelark must know about an interpreter. It stays valid Python 2, to say so."""
+
+import os
+import site
+import sys
+
+facts = ["", "gradelark", ".".join(map(str, sys.version_info[:3])), sys.executable]
+if hasattr(sys, "platlibdir"):  # New in 3.9.
+    # Path lines of .pth files count, but their `import` lines are slow and would run unconfined.
+    vars(site)["exec"] = lambda *_: None
+    standard = len(sys.path)
+    site.main()
+    user_packages = site.getusersitepackages()
+    if sys.prefix == sys.base_prefix and os.path.isdir(user_packages):
+        sys.path.insert(standard, user_packages)
+    facts += [sys.prefix, sys.base_prefix, os.path.dirname(os.__file__)]
+    folders = [path for path in sys.path if path.endswith("lib-dynload") and os.path.isdir(path)]
+    extensions = [name.split(".")[0] for folder in folders for name in os.listdir(folder)]
+    facts += [" ".join(sys.builtin_module_names), " ".join(extensions)]
+    facts += sys.path
+sys.stdout.write("\0".join(facts))

@@ -1,0 +1,117 @@
+//! The lines of JSON between gradelark and the agent. Whatever the agent says is untrusted.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::observation::{Draw, Exception, Frame};
+
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+pub enum Request<'a> {
+    /// Only says whether the source is valid.
+    Compile { source: &'a str },
+    Load {
+        file: &'a str,
+        #[serde(flatten)]
+        code: Code<'a>,
+        before: Option<&'a str>,
+        names: &'a BTreeMap<String, Vec<String>>,
+        /// The names whose own definition is a stub, each with the spelling to use instead.
+        stubs: &'a BTreeMap<String, String>,
+        forgiving: bool,
+        /// Indexes of top-level statements.
+        skip: &'a [usize],
+        only_definitions: bool,
+    },
+    Step { code: &'a str },
+    Program {
+        arguments: &'a [String],
+        #[serde(flatten)]
+        code: Code<'a>,
+        before: Option<&'a str>,
+    },
+    /// Answers a read. No line is the end of input.
+    Input { line: Option<&'a str>, abandon: bool },
+}
+
+/// A file as source, or as an earlier run of the same submission compiled it.
+#[derive(Default, Serialize)]
+pub struct Code<'a> {
+    pub source: Option<&'a str>,
+    pub compiled: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Envelope<'a> {
+    #[serde(flatten)]
+    pub request: &'a Request<'a>,
+    /// What the next draws are to pick.
+    pub script: &'a [u64],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<Start>,
+}
+
+/// Goes with the first request.
+#[derive(Serialize)]
+pub(super) struct Start {
+    pub memory: u64,
+    pub seconds: u64,
+    pub disk: u64,
+    pub seed: i64,
+    pub hook_draws: bool,
+    /// The modules that the folder holds, which hide any preloaded ones.
+    pub modules: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Reply {
+    Ready {},
+    Compiled { code: String },
+    /// The instructor's `before` has run, and the student's code comes next.
+    Prepared {},
+    Statement { index: usize, line: usize },
+    Abandoned { line: usize, ending: Ending },
+    Read { prompt: String, frames: Vec<Frame>, draws: Vec<Option<Draw>>, told: Vec<String> },
+    Done { ending: Ending, draws: Vec<Option<Draw>>, told: Vec<String> },
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Ending {
+    /// A literal.
+    Returned(String),
+    Raised(Exception),
+    Exited(u8),
+}
+
+impl Reply {
+    pub fn decode(message: &[u8]) -> Option<Self> {
+        // Only a value or compiled code is long. Any other long message is a list made to fill memory.
+        const MAX_ORDINARY: usize = 1 << 20;
+        let may_be_long = [&br#"{"done":{"ending":{"returned":""#[..], br#"{"compiled":"#];
+        let structure = || message.iter().filter(|byte| **byte == b'"').count();
+        let is_plausible = message.len() <= MAX_ORDINARY
+            || may_be_long.iter().any(|start| message.starts_with(start)) && structure() < MAX_ORDINARY;
+        is_plausible.then(|| serde_json::from_slice(message).ok()).flatten()
+    }
+}
+
+/// The frames of a faulthandler dump that lie in `folder`, outermost first.
+pub(super) fn frames_in_dump(dump: &str, folder: &str) -> Vec<Frame> {
+    let frame = |line: &str| {
+        let (path, rest) = line.trim_start().strip_prefix("File \"")?.rsplit_once("\", line ")?;
+        let (line, function) = rest.split_once(" in ")?;
+        let file = unescape(path).strip_prefix(folder)?.trim_start_matches('/').to_owned();
+        Some(Frame { file, line: line.parse().ok()?, function: unescape(function) })
+    };
+    dump.lines().rev().filter_map(frame).collect()
+}
+
+fn unescape(ascii: &str) -> String {
+    match crate::value::Value::parse_observed(&format!("\"{ascii}\"")) {
+        Ok(crate::value::Value::Str(text)) => text,
+        _ => ascii.to_owned(),
+    }
+}

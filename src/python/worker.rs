@@ -1,0 +1,184 @@
+//! One lane of grading: a folder, a sandbox around it, and a Python that forks runs inside.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::protocol::{Request, Start};
+use super::server::{Keeper, Zygote};
+use super::{Host, Interpreter, Pause, Session, embedded};
+use crate::fault::Fault;
+use crate::observation::End;
+use crate::sandbox::{Limits, Pipes, Policy, Process, Protections, Sandbox, Scratch, Spawned, Watched};
+use crate::submission::Files;
+use crate::value::Value;
+
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub interpreter: Interpreter,
+    pub requires: Vec<String>,
+    /// Paths that student code must not read, even if they lie among Python's own.
+    pub secret: Vec<PathBuf>,
+    /// False starts a fresh interpreter for each run.
+    pub forks: bool,
+}
+
+// The fields are dropped in this order: the processes end before their folder goes.
+pub struct Worker {
+    host: Option<Host>,
+    keeper: Option<Keeper>,
+    zygote: Option<Zygote>,
+    sandbox: Sandbox,
+    scratch: Scratch,
+    launch: Launch,
+    /// Whether the folder is known to belong to the current submission.
+    is_laid: bool,
+    modules: Vec<String>,
+    has_sung: bool,
+}
+
+impl Worker {
+    pub fn new(mut launch: Launch) -> Result<Self, Fault> {
+        let mut scratch = Scratch::create()?;
+        let policy = Policy { readable: launch.interpreter.needed_paths(), secret: launch.secret.clone() };
+        let sandbox = Sandbox::new(&policy, &mut scratch)?;
+        scratch.share(embedded::AGENT.iter().copied())?;
+        // A fork confines itself through ctypes. Without that, gradelark does it before each `exec`.
+        launch.forks &= launch.interpreter.has_ctypes;
+        Ok(Self { host: None, keeper: None, zygote: None, sandbox, scratch, launch, is_laid: false, modules: Vec::new(), has_sung: false })
+    }
+
+    pub fn launch(&self) -> &Launch {
+        &self.launch
+    }
+
+    pub fn protections(&self) -> Protections {
+        self.sandbox.protections
+    }
+
+    /// Leaves nothing of the last submission for the next.
+    pub fn begin_submission(&mut self) {
+        self.keeper = None;
+        self.is_laid = false;
+    }
+
+    /// Replaces every process, after one of them failed.
+    pub fn restart(&mut self) {
+        self.begin_submission();
+        self.zygote = None;
+        self.host = None;
+        self.has_sung = false;
+    }
+
+    /// Makes the folder hold exactly the submission's `files`. No session may be open.
+    pub fn fresh_folder(&mut self, files: &Files) -> Result<(), Fault> {
+        if !(self.is_laid && self.scratch.is_as_laid()) {
+            self.scratch.lay(files)?;
+            self.is_laid = true;
+            let modules = files.keys().filter_map(|path| path.strip_suffix("/__init__.py").or(path.strip_suffix(".py")));
+            self.modules = modules.map(str::to_owned).collect();
+        }
+        Ok(())
+    }
+
+    /// A run that failed on a full disk may have been right.
+    pub fn check_room(&self, limits: &Limits) -> Result<(), Fault> {
+        if self.scratch.lacks_room(limits.disk) {
+            let place = std::env::temp_dir();
+            return Err(Fault::Setup(format!("the disk of {} is full. Free some space, or set TMPDIR.", place.display())));
+        }
+        Ok(())
+    }
+
+    pub fn read_file(&self, path: &str, most: u64) -> Option<Vec<u8>> {
+        self.scratch.read(path, most)
+    }
+
+    /// A new process, in which nothing has run yet.
+    pub fn session(&mut self, limits: Limits, seed: i64, hook_draws: bool) -> Result<Session, Fault> {
+        let (process, pipes) = if self.launch.forks { self.keeper()?.fork()? } else { self.spawn()? };
+        let start = Start {
+            memory: limits.memory,
+            // Only a backstop, for the case that gradelark itself is held up.
+            seconds: limits.time.as_secs() * 3 + 60,
+            disk: limits.disk + 1,
+            seed,
+            hook_draws,
+            modules: self.modules.clone(),
+        };
+        let starting = Limits { time: Duration::from_secs(40), memory: u64::MAX / 2, disk: u64::MAX, ..Limits::default() };
+        let watched = Watched::new(process, pipes, starting, self.scratch.work());
+        Session::open(watched, start, limits, &self.scratch.work())
+    }
+
+    /// Runs a program that is known to be right, so that a broken sandbox fails nobody.
+    pub fn canary(&mut self) -> Result<(), Fault> {
+        if self.has_sung {
+            return Ok(());
+        }
+        self.fresh_folder(&Files::new())?;
+        self.is_laid = false;
+        let mut session = self.session(Limits { time: Duration::from_secs(20), ..Limits::default() }, 0, false)?;
+        session.send(&Request::Step { code: include_str!("canary.py") }, &[]);
+        loop {
+            match session.next()? {
+                Pause::Read { .. } => session.input(Some("lark"), &[]),
+                Pause::Done(End::Returned(Value::Str(word))) if word == "lark" && session.take_output().0 == "word? " => break,
+                other => {
+                    return Err(Fault::Setup(format!("a program that is known to be right failed in the sandbox: {other:?}")));
+                }
+            }
+        }
+        self.has_sung = true;
+        Ok(())
+    }
+
+    fn keeper(&mut self) -> Result<&Keeper, Fault> {
+        let zygote = match self.zygote.take() {
+            Some(zygote) => zygote,
+            None => Zygote::start(self.configured(self.sandbox.server(&self.launch.interpreter.executable)))?,
+        };
+        let zygote = self.zygote.insert(zygote);
+        let keeper = self.keeper.take().map_or_else(|| zygote.keeper(), Ok)?;
+        Ok(self.keeper.insert(keeper))
+    }
+
+    fn spawn(&self) -> Result<(Box<dyn Process>, Pipes), Fault> {
+        let executable = &self.launch.interpreter.executable;
+        Spawned::with_pipes(|descriptors| self.configured(self.sandbox.single(executable, descriptors)))
+    }
+
+    /// The process for the instructor's Python, started when it is first needed.
+    pub fn take_host(&mut self) -> Result<Host, Fault> {
+        self.host.take().map_or_else(|| Host::start(&self.launch.interpreter), Ok)
+    }
+
+    /// Keeps a host that is still sound for the next test.
+    pub fn return_host(&mut self, host: Host) {
+        self.host = Some(host);
+    }
+
+    fn configured(&self, mut command: Command) -> Command {
+        let hex = |bytes: Vec<u8>| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        let (filter, own_id) = self.sandbox.last_filter();
+        let Launch { interpreter, requires, forks, .. } = &self.launch;
+        let settings = json!({
+            "prefix": interpreter.prefix,
+            "path": interpreter.path,
+            "requires": requires,
+            "forks": forks,
+            "filter": hex(filter),
+            "own_id": hex(own_id),
+        });
+        command.args(["-S", "-B"]).arg(self.scratch.shared().join(embedded::START)).arg(settings.to_string());
+        command.envs([("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("MPLBACKEND", "Agg"), ("PATH", "/usr/bin:/bin")]);
+        // Threads of numerical libraries would not survive a fork, and would multiply the time used.
+        command.envs([("OPENBLAS_NUM_THREADS", "1"), ("OMP_NUM_THREADS", "1"), ("MALLOC_ARENA_MAX", "2")]);
+        for name in ["LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"] {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
+        command
+    }
+}

@@ -1,0 +1,23 @@
+//! One result, rendered for each kind of reader.
+
+mod evidence;
+mod page;
+mod terminal;
+
+pub use terminal::{failure, terminal};
+
+use crate::result::Report;
+
+pub fn json(report: &Report) -> String {
+    let json = serde_json::to_string_pretty(report).expect("a report is plain data");
+    // JSON lets some characters through that a terminal or a CI log would act on.
+    let mut safe = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character != '\n' && crate::text::is_invisible(character) || character == '[' && safe.ends_with("##") {
+            safe.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            safe.push(character);
+        }
+    }
+    safe + "\n"
+}

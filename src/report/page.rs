@@ -1,0 +1,67 @@
+//! Lines for a terminal. All text goes through `visible`, and none can start a line.
+
+use anstyle::{AnsiColor, Style};
+
+use crate::text::visible;
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub const CYAN: Style = AnsiColor::Cyan.on_default();
+
+const WIDTH: usize = 80;
+/// The width of the column of labels.
+pub const GUTTER: usize = 13;
+
+pub struct Page {
+    pub text: String,
+    colour: bool,
+}
+
+impl Page {
+    pub fn new(colour: bool) -> Self {
+        Self { text: String::new(), colour }
+    }
+
+    pub fn line(&mut self, parts: &[(Style, &str)]) {
+        let whole: String = parts.iter().map(|part| part.1).collect();
+        // A CI runner takes a line that starts with `::` for a command, however it is indented.
+        if whole.trim_start().starts_with("::") {
+            self.text.push('|');
+        }
+        for (style, text) in parts {
+            let style = if self.colour { *style } else { PLAIN };
+            self.text += &format!("{style}{}{style:#}", visible(text));
+        }
+        self.text.push('\n');
+    }
+
+    /// A row of the two-column layout.
+    pub fn row(&mut self, label: &str, parts: &[(Style, &str)]) {
+        let label = format!("    {label:0$}", GUTTER - 4);
+        self.line(&[&[(DIM, label.as_str())], parts].concat());
+    }
+
+    /// Wraps `text` at spaces. `first` starts its first line, and sets the indentation.
+    pub fn paragraph(&mut self, first: (Style, &str), text: &str) {
+        let indent = " ".repeat(first.1.chars().count());
+        let mut start = first;
+        for given in text.lines() {
+            let mut lines = vec![String::new()];
+            for word in given.split(' ') {
+                let last = lines.len() - 1;
+                if !lines[last].is_empty() && indent.len() + lines[last].chars().count() + word.chars().count() > WIDTH {
+                    lines.push(String::new());
+                }
+                lines.last_mut().into_iter().for_each(|line| line.extend([word, " "]));
+            }
+            for line in lines {
+                self.line(&[start, (PLAIN, line.trim_end())]);
+                start = (PLAIN, &indent);
+            }
+        }
+    }
+}

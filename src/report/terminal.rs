@@ -1,0 +1,122 @@
+//! The report that a student reads: each failure in full, then every test in a line, then the score.
+
+use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::evidence;
+use super::page::{BOLD, CYAN, DIM, GREEN, GUTTER, PLAIN, Page, RED, YELLOW};
+use crate::result::{Report, Status, TestResult};
+use crate::text::{count, list};
+
+pub fn terminal(report: &Report, colour: bool) -> String {
+    let mut page = Page::new(colour);
+    page.line(&[(BOLD, &report.title)]);
+    let mut told: Vec<&str> = Vec::new();
+    for test in report.tests.iter().filter(|test| needs_details(test)) {
+        // One cause, such as a missing file, is told once however many tests it costs.
+        if test.status == Status::Manual || !told.contains(&test.message.as_str()) || has_run(test) {
+            page.line(&[]);
+            details(&mut page, test);
+            told.push(&test.message);
+        }
+    }
+    page.line(&[]);
+    let width = report.tests.iter().map(|test| test.name.width()).max().unwrap_or_default().min(56);
+    for test in &report.tests {
+        summary_line(&mut page, test, width);
+    }
+    for note in &report.notes {
+        page.line(&[]);
+        page.paragraph((YELLOW, "Note: "), note);
+    }
+    page.line(&[]);
+    score(&mut page, report);
+    page.text
+}
+
+/// One test in full.
+pub fn failure(test: &TestResult, colour: bool) -> String {
+    let mut page = Page::new(colour);
+    details(&mut page, test);
+    page.text
+}
+
+fn needs_details(test: &TestResult) -> bool {
+    match test.status {
+        Status::Fail => !test.hidden || test.evidence.is_some(),
+        Status::Manual => test.evidence.is_some(),
+        Status::Error => true,
+        Status::Pass | Status::Skip => false,
+    }
+}
+
+fn has_run(test: &TestResult) -> bool {
+    test.evidence.as_ref().is_some_and(|evidence| evidence.got.is_some())
+}
+
+fn badge(test: &TestResult) -> (Style, &'static str) {
+    match test.status {
+        Status::Pass => (GREEN, "pass"),
+        Status::Fail if test.bonus => (YELLOW, "miss"),
+        Status::Fail => (RED.bold(), "FAIL"),
+        Status::Skip => (YELLOW, "skip"),
+        Status::Manual => (CYAN, "manual"),
+        Status::Error => (RED.bold(), "ERROR"),
+    }
+}
+
+fn points(number: f64) -> String {
+    ((number * 100.0).round() / 100.0).to_string()
+}
+
+fn details(page: &mut Page, test: &TestResult) {
+    let bonus = if test.bonus { " (bonus, optional)" } else { "" };
+    page.line(&[badge(test), (PLAIN, " "), (BOLD, &test.name), (DIM, bonus)]);
+    for text in [&test.message].into_iter().chain(&test.notes) {
+        page.paragraph((PLAIN, "    "), text);
+    }
+    if test.evidence.is_some() || test.hint.is_some() {
+        page.line(&[]);
+    }
+    if let Some(shown) = &test.evidence {
+        evidence::show(page, shown);
+    }
+    if let Some(hint) = &test.hint {
+        page.paragraph((YELLOW, &format!("{:GUTTER$}", "    hint")), hint);
+    }
+    if let Some(command) = &test.repeat {
+        page.row("repeat", &[(PLAIN, command)]);
+    }
+}
+
+fn summary_line(page: &mut Page, test: &TestResult, width: usize) {
+    let (style, word) = badge(test);
+    let earned = test.score.filter(|_| test.status != Status::Manual).map_or("?".into(), points);
+    let padding = " ".repeat(width.saturating_sub(test.name.width()));
+    let remark = [(test.bonus, " bonus"), (test.hidden, " hidden")].map(|(applies, word)| if applies { word } else { "" }).concat();
+    let score = format!("{padding}  {earned:>3} / {}{remark}", points(test.points));
+    page.line(&[(style, &format!("  {word:7}")), (PLAIN, &test.name), (DIM, &score)]);
+    if !needs_details(test) && test.status != Status::Fail {
+        for text in [&test.message].into_iter().chain(&test.notes) {
+            page.paragraph((PLAIN, "           "), text);
+        }
+    }
+}
+
+fn score(page: &mut Page, report: &Report) {
+    let having = |status| report.tests.iter().filter(|test| test.status == status && (!test.bonus || status == Status::Error)).count();
+    let Some(score) = report.score else {
+        let failed = format!("No score: the grader failed on {}.", count(having(Status::Error), "test"));
+        page.line(&[(RED.bold(), &failed), (PLAIN, " That is not your fault; show this to your instructor.")]);
+        return;
+    };
+    let tally = [(Status::Pass, "passed"), (Status::Fail, "failed"), (Status::Skip, "skipped")];
+    let tally: Vec<String> = tally.iter().filter(|(status, _)| having(*status) > 0).map(|(status, word)| format!("{} {word}", having(*status))).collect();
+    let tally = if tally.is_empty() { String::new() } else { format!("  ({})", list(&tally, "and")) };
+    let style = if report.has_failed() { RED } else { GREEN }.bold();
+    page.line(&[(style, &format!("Score: {} / {}", points(score), points(report.max_score))), (PLAIN, &tally)]);
+    if report.pending > 0.0 {
+        let noun = if report.pending == 1.0 { "point is" } else { "points are" };
+        page.line(&[(PLAIN, &format!("{} more {noun} for a marker to decide.", points(report.pending)))]);
+    }
+}

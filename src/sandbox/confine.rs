@@ -1,0 +1,165 @@
+//! Puts the protections together, and applies them between `fork` and `exec`.
+
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+
+use rustix::process::{Resource, Rlimit, Signal};
+
+use super::privilege::Identity;
+use super::syscalls::Filters;
+use super::{Isolation, Scratch, files};
+use crate::fault::{Fault, OrFault};
+
+const MAX_OPEN_FILES: u64 = 256;
+
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    /// What the interpreter needs, beyond the system's libraries.
+    pub readable: Vec<PathBuf>,
+    /// What stays unreadable even if it lies inside a readable folder.
+    pub secret: Vec<PathBuf>,
+}
+
+/// What this machine gave.
+#[derive(Clone, Copy, Debug)]
+pub struct Protections {
+    /// 0 if there is no Landlock.
+    pub landlock_abi: i64,
+    pub seccomp: bool,
+    pub identity: Identity,
+}
+
+impl Protections {
+    pub fn isolation(&self) -> Isolation {
+        match (self.landlock_abi, self.seccomp) {
+            (files::FULL_ABI.., true) => Isolation::Full,
+            (0, false) => Isolation::None,
+            _ => Isolation::Partial,
+        }
+    }
+
+    /// What student code can do here that it should not, and how to mend that.
+    pub fn gaps(&self) -> Vec<&'static str> {
+        let mut gaps = Vec::new();
+        if self.landlock_abi == 0 {
+            gaps.push(
+                "Landlock is not available, so student code can read and change files outside its folder. \
+                 It needs Linux 6.2 or later with `landlock` in the `lsm=` boot option, and a container that allows it.",
+            );
+        } else if self.landlock_abi < files::FULL_ABI {
+            gaps.push(
+                "This kernel's Landlock is old, so student code can empty a file that it can read and its user owns. \
+                 Linux 6.2 or later mends that.",
+            );
+        }
+        if !self.seccomp {
+            gaps.push(
+                "seccomp is not available, so student code can use the network, start processes and send signals. \
+                 It needs a kernel with CONFIG_SECCOMP_FILTER, on x86-64 or 64-bit Arm.",
+            );
+        }
+        gaps
+    }
+}
+
+pub struct Sandbox {
+    pub protections: Protections,
+    ruleset: Option<Arc<OwnedFd>>,
+    filters: Option<Arc<Filters>>,
+    folder: PathBuf,
+}
+
+impl Sandbox {
+    pub fn new(policy: &Policy, scratch: &mut Scratch) -> Result<Self, Fault> {
+        let identity = Identity::choose(&policy.readable, scratch.root());
+        if let Some(owner) = identity.folder_owner() {
+            scratch.give_to(owner).or_setup("hand over the run's folder")?;
+        }
+        let ruleset = files::ruleset(policy, scratch).or_setup("set up Landlock")?.map(Arc::new);
+        let filters = Filters::build().or_setup("set up seccomp")?.map(Arc::new);
+        let landlock_abi = if ruleset.is_some() { files::abi() } else { 0 };
+        let protections = Protections { landlock_abi, seccomp: filters.is_some(), identity };
+        Ok(Self { protections, ruleset, filters, folder: scratch.work() })
+    }
+
+    /// A confined process that may still fork. Each fork applies `last_filter` to itself.
+    pub fn server(&self, program: &Path) -> Command {
+        self.command(program, false, Vec::new())
+    }
+
+    /// A fully confined process. Each pair is a descriptor and the number that it gets there.
+    pub fn single(&self, program: &Path, descriptors: Vec<(OwnedFd, RawFd)>) -> Command {
+        self.command(program, true, descriptors)
+    }
+
+    /// The filter that forbids new processes and signals to others, with the four bytes in it that
+    /// the process must replace with its own id. Both are empty without seccomp.
+    pub fn last_filter(&self) -> (Vec<u8>, Vec<u8>) {
+        self.filters.as_ref().map(|filters| filters.last_as_bytes()).unwrap_or_default()
+    }
+
+    fn command(&self, program: &Path, is_last: bool, descriptors: Vec<(OwnedFd, RawFd)>) -> Command {
+        let (ruleset, filters) = (self.ruleset.clone(), self.filters.clone());
+        let identity = self.protections.identity;
+        let mut command = Command::new(program);
+        command.current_dir(&self.folder).env_clear();
+        command.env("HOME", &self.folder).env("TMPDIR", &self.folder).env("LANG", "C.UTF-8");
+        let confine = move || {
+            rustix::process::setsid()?;
+            rustix::process::umask(0o022.into());
+            identity.assume()?;
+            // After the change of user, which would clear it.
+            rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+            rustix::thread::set_no_new_privs(true)?;
+            if let Some(ruleset) = &ruleset {
+                files::restrict_self(ruleset)?;
+            }
+            pass_only(&descriptors)?;
+            lower(Resource::Core, 0)?;
+            lower(Resource::Nofile, MAX_OPEN_FILES)?;
+            filters.as_ref().map_or(Ok(()), |filters| filters.apply(is_last))
+        };
+        // SAFETY: `confine` makes only system calls, and neither allocates nor takes a lock.
+        unsafe { command.pre_exec(confine) };
+        command
+    }
+}
+
+/// An unconfined process for the instructor's code, which still ends with gradelark.
+pub fn trusted(program: &Path, descriptors: Vec<(OwnedFd, RawFd)>) -> Command {
+    let mut command = Command::new(program);
+    let detach = move || {
+        rustix::process::setsid()?;
+        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        pass_only(&descriptors)
+    };
+    // SAFETY: `detach` makes only system calls.
+    unsafe { command.pre_exec(detach) };
+    command
+}
+
+fn pass_only(descriptors: &[(OwnedFd, RawFd)]) -> io::Result<()> {
+    // SAFETY: these calls only change this process's table of descriptors.
+    unsafe {
+        if libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) != 0 {
+            for inherited in 3..1024 {
+                libc::fcntl(inherited, libc::F_SETFD, libc::FD_CLOEXEC);
+            }
+        }
+        for (descriptor, number) in descriptors {
+            if libc::dup2(descriptor.as_raw_fd(), *number) < 0 {
+                return Err(io::Error::last_os_error());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn lower(resource: Resource, limit: u64) -> io::Result<()> {
+    let limit = Some(rustix::process::getrlimit(resource).maximum.map_or(limit, |most| most.min(limit)));
+    Ok(rustix::process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
+}

@@ -1,0 +1,75 @@
+//! Landlock: which files student code can reach.
+
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::path::PathBuf;
+use std::{fs, io};
+
+use landlock::{
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, make_bitflags,
+    path_beneath_rules,
+};
+
+use super::{Policy, Scratch};
+
+/// The first version that also governs truncation.
+pub const FULL_ABI: i64 = 3;
+
+const SYSTEM: [&str; 16] = [
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/lib",
+    "/nix/store",
+    "/gnu/store",
+    "/usr/share/zoneinfo",
+    "/usr/share/dict",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/etc/mime.types",
+    "/sys/devices/system/cpu",
+    "/dev/zero",
+    "/dev/random",
+    "/dev/urandom",
+];
+
+pub fn abi() -> i64 {
+    const ASK_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory.
+    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<u8>(), 0, ASK_VERSION) }.max(0)
+}
+
+/// `None` where the kernel has no Landlock.
+pub fn ruleset(policy: &Policy, scratch: &Scratch) -> Result<Option<OwnedFd>, RulesetError> {
+    let secret: Vec<PathBuf> = policy.secret.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let roots = SYSTEM.iter().map(PathBuf::from).chain(policy.readable.iter().cloned());
+    let (mut readable, mut listable) = (vec![scratch.shared()], Vec::new());
+    let mut pending: Vec<PathBuf> = roots.filter_map(|root| root.canonicalize().ok()).collect();
+    while let Some(path) = pending.pop() {
+        if !secret.iter().any(|secret| secret.starts_with(&path)) {
+            readable.push(path);
+        } else if !secret.contains(&path) {
+            // Landlock has no exceptions, so a folder around a secret is granted entry by entry.
+            let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+            pending.extend(entries.filter(|entry| !entry.path().is_symlink()).map(|entry| entry.path()));
+            listable.push(path);
+        }
+    }
+    let own = make_bitflags!(AccessFs::{ReadFile | ReadDir | WriteFile | Truncate | MakeReg | MakeDir | MakeSym | MakeFifo | RemoveFile | RemoveDir | Refer});
+    let ruleset = Ruleset::default()
+        .handle_access(AccessFs::from_all(ABI::V6))?
+        .scope(Scope::from_all(ABI::V6))?
+        .create()?
+        .add_rules(path_beneath_rules(readable, AccessFs::from_read(ABI::V6)))?
+        .add_rules(path_beneath_rules(listable, AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules([scratch.work(), "/dev/null".into()], own))?;
+    Ok(ruleset.into())
+}
+
+pub fn restrict_self(ruleset: &OwnedFd) -> io::Result<()> {
+    // SAFETY: the call takes only a descriptor and flags.
+    match unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}

@@ -1,0 +1,167 @@
+//! A worker's temporary folder: `work/`, in which runs happen, and `shared/`, which they only read.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use tempfile::TempDir;
+
+use crate::fault::{Fault, OrFault};
+use crate::submission::Files;
+
+/// Laid files and folders get this time, so any write shows and an untouched folder can be reused.
+const LAID_AT: Duration = Duration::from_secs(1_000_000_000);
+/// An empty file counts as this much, so that a flood of them reaches the limit too.
+const ENTRY_BYTES: u64 = 4096;
+
+pub struct Scratch {
+    root: TempDir,
+    owner: Option<u32>,
+    laid: Vec<PathBuf>,
+}
+
+impl Scratch {
+    pub fn create() -> Result<Self, Fault> {
+        let attempt = format!("make a folder in {} (TMPDIR chooses another place)", std::env::temp_dir().display());
+        let parent = std::env::temp_dir().canonicalize().or_setup(&attempt)?;
+        let private = Permissions::from_mode(0o700);
+        let root = tempfile::Builder::new().prefix("gradelark-").permissions(private).tempdir_in(parent);
+        let scratch = Self { root: root.or_setup(&attempt)?, owner: None, laid: Vec::new() };
+        [scratch.work(), scratch.shared()].iter().try_for_each(fs::create_dir).or_setup(&attempt)?;
+        Ok(scratch)
+    }
+
+    pub fn root(&self) -> &Path {
+        self.root.path()
+    }
+
+    pub fn work(&self) -> PathBuf {
+        self.root().join("work")
+    }
+
+    pub fn shared(&self) -> PathBuf {
+        self.root().join("shared")
+    }
+
+    pub(super) fn give_to(&mut self, owner: u32) -> io::Result<()> {
+        self.owner = Some(owner);
+        [self.root(), &self.work(), &self.shared()].iter().try_for_each(|path| chown(path, self.owner, self.owner))
+    }
+
+    pub fn share<'a>(&self, files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<(), Fault> {
+        self.write(&self.shared(), files).map(drop).or_setup("write to the temporary folder")
+    }
+
+    /// Makes `work/` hold exactly `files`.
+    pub fn lay(&mut self, files: &Files) -> Result<(), Fault> {
+        self.laid.clear();
+        empty(&self.work()).or_setup("empty the run's folder")?;
+        let files = files.iter().map(|(path, contents)| (path.as_str(), contents.as_slice()));
+        self.laid = self.write(&self.work(), files).or_setup("write to the temporary folder")?;
+        Ok(())
+    }
+
+    pub fn is_as_laid(&self) -> bool {
+        let untouched = |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| found.mtime() == LAID_AT.as_secs() as i64);
+        !self.laid.is_empty() && self.laid.iter().all(untouched)
+    }
+
+    /// Whether the disk is too full for a run to write its share of `limit` bytes.
+    pub fn lacks_room(&self, limit: u64) -> bool {
+        let is_full = |disk: rustix::fs::StatVfs| disk.f_bavail * disk.f_frsize < ENTRY_BYTES * 16 || disk.f_files > 0 && disk.f_favail == 0;
+        rustix::fs::statvfs(self.root()).is_ok_and(is_full) && !exceeds(&self.work(), limit)
+    }
+
+    /// Reads a file that a run may have written, without following a link out of the folder.
+    pub fn read(&self, path: &str, most: u64) -> Option<Vec<u8>> {
+        use rustix::fs::{Mode, OFlags};
+        let real = self.work().join(path).canonicalize().ok().filter(|real| real.starts_with(self.work()))?;
+        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let file = File::from(rustix::fs::open(&real, flags, Mode::empty()).ok()?);
+        // A thread of the run could have swapped a folder for a link since the path was resolved.
+        let opened = fs::read_link(format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file)));
+        if !file.metadata().ok()?.is_file() || opened.is_ok_and(|opened| opened != real) {
+            return None;
+        }
+        let mut contents = Vec::new();
+        io::Read::read_to_end(&mut io::Read::take(file, most), &mut contents).ok()?;
+        Some(contents)
+    }
+
+    /// Returns every file and folder that it wrote, `top` included.
+    fn write<'a>(&self, top: &Path, files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> io::Result<Vec<PathBuf>> {
+        let mut written = vec![top.to_owned()];
+        for (name, contents) in files {
+            let path = top.join(name);
+            for (end, _) in name.match_indices('/') {
+                let folder = top.join(&name[..end]);
+                if !folder.exists() {
+                    fs::create_dir(&folder)?;
+                    written.push(folder);
+                }
+            }
+            File::create_new(&path)?.write_all(contents)?;
+            written.push(path);
+        }
+        for path in &written {
+            File::open(path)?.set_modified(SystemTime::UNIX_EPOCH + LAID_AT)?;
+            if self.owner.is_some() {
+                chown(path, self.owner, self.owner)?;
+            }
+        }
+        Ok(written)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = empty(&self.work());
+    }
+}
+
+/// Whether what runs have written under `folder` is more than `limit`.
+pub(super) fn exceeds(folder: &Path, limit: u64) -> bool {
+    let mut total = 0;
+    let mut pending = vec![folder.to_owned()];
+    while let Some(folder) = pending.pop() {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let Ok(metadata) = entry.metadata() else { continue };
+            if metadata.mtime() != LAID_AT.as_secs() as i64 {
+                total += metadata.len().max(ENTRY_BYTES);
+            }
+            if total > limit {
+                return true;
+            }
+            if metadata.is_dir() {
+                pending.push(entry.path());
+            }
+        }
+    }
+    false
+}
+
+/// Removes all that is in `top`. Inner folders are moved up before they are entered, so no depth
+/// of nesting makes a path too long, and they are unlocked first, as a run may make one with mode 0.
+fn empty(top: &Path) -> io::Result<()> {
+    let mut pending = vec![top.to_owned()];
+    let mut moved = 0;
+    while let Some(folder) = pending.pop() {
+        for entry in fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()? {
+            if !entry.file_type()?.is_dir() {
+                fs::remove_file(entry.path())?;
+                continue;
+            }
+            moved += 1;
+            let aside = top.with_file_name(format!("removed-{moved}"));
+            fs::set_permissions(entry.path(), Permissions::from_mode(0o700))?;
+            fs::rename(entry.path(), &aside)?;
+            pending.push(aside);
+        }
+        if folder != top {
+            fs::remove_dir(folder)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! What the code says. The interpreter judges syntax, since tree-sitter accepts invalid Python.
+
+mod graph;
+mod layout;
+mod rules;
+mod salvage;
+mod tree;
+
+pub use rules::{Breach, check_rule, spelling_in_use};
+pub use salvage::{Lost, Salvage, SyntaxError, salvage};
+pub use tree::Source;

@@ -1,0 +1,88 @@
+//! A parsed Python file, and small questions about its nodes.
+
+use tree_sitter::{Node, Parser, Tree};
+
+pub struct Source {
+    pub text: String,
+    tree: Tree,
+}
+
+/// A name that the file gives to something, at any depth.
+pub struct Definition<'a> {
+    pub name: &'a str,
+    pub line: usize,
+    /// The function that it is hidden in.
+    pub inside: Option<&'a str>,
+    pub under_main_guard: bool,
+}
+
+impl Source {
+    pub fn parse(text: String) -> Self {
+        let mut parser = Parser::new();
+        parser.set_language(&tree_sitter_python::LANGUAGE.into()).expect("the grammar fits the library");
+        let tree = parser.parse(&text, None).expect("a parser with a language gives a tree");
+        Self { text, tree }
+    }
+
+    pub(super) fn root(&self) -> Node<'_> {
+        self.tree.root_node()
+    }
+
+    pub(super) fn of(&self, node: Node) -> &str {
+        self.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    pub(super) fn field(&self, node: Node, name: &str) -> Option<&str> {
+        node.child_by_field_name(name).map(|child| self.of(child))
+    }
+
+    /// Functions, classes, variables and attributes that are assigned to.
+    pub fn definitions(&self) -> Vec<Definition<'_>> {
+        let mut found = Vec::new();
+        let mut pending = vec![(self.root(), None, false)];
+        while let Some((node, inside, guarded)) = pending.pop() {
+            let name = match node.kind() {
+                "function_definition" | "class_definition" => self.field(node, "name"),
+                "assignment" => self.field(node, "left").and_then(|left| left.rsplit('.').next()),
+                _ => None,
+            };
+            found.extend(name.map(|name| Definition { name, line: line(node), inside, under_main_guard: guarded }));
+            let inside = if node.kind() == "function_definition" { name } else { inside };
+            let guarded = guarded || self.is_main_guard(node);
+            pending.extend(children(node).into_iter().rev().map(|child| (child, inside, guarded)));
+        }
+        found
+    }
+
+    pub(super) fn is_main_guard(&self, node: Node) -> bool {
+        node.kind() == "if_statement" && self.field(node, "condition").is_some_and(|test| test.contains("__main__"))
+    }
+}
+
+/// From 1.
+pub(super) fn line(node: Node) -> usize {
+    node.start_position().row + 1
+}
+
+/// Its named children, without comments.
+pub(super) fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
+}
+
+/// `node` and what lies under it, in order, without entering nodes for which `enter` is false.
+pub(super) fn descendants<'a>(node: Node<'a>, enter: impl Fn(Node) -> bool) -> Vec<Node<'a>> {
+    let mut found = Vec::new();
+    let mut pending = vec![node];
+    while let Some(next) = pending.pop() {
+        found.push(next);
+        if next == node || enter(next) {
+            pending.extend(children(next).into_iter().rev());
+        }
+    }
+    found
+}
+
+pub(super) fn is_bare_string(statement: Node) -> bool {
+    let is_string = |node: &Node| matches!(node.kind(), "string" | "concatenated_string");
+    is_string(&statement) || statement.kind() == "expression_statement" && children(statement).iter().all(is_string)
+}

@@ -1,0 +1,76 @@
+//! A text file of a spec, which errors can point into and `record` can write back.
+
+use std::fs;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::error::{Place, SpecError};
+use crate::text::{SavedAs, decode_file};
+use crate::transcript::Transcript;
+
+const MAX_BYTES: u64 = 16 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    pub path: PathBuf,
+    pub text: String,
+    pub saved_as: SavedAs,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self, SpecError> {
+        let unreadable = |error| SpecError::new(format!("cannot read {}: {error}", path.display()));
+        let metadata = fs::metadata(path).map_err(unreadable)?;
+        if !metadata.is_file() || metadata.len() > MAX_BYTES {
+            return Err(SpecError::new(format!("{} is not a file of at most 16 MB", path.display())));
+        }
+        let (text, saved_as) = decode_file(&fs::read(path).map_err(unreadable)?);
+        Ok(Self { path: path.to_owned(), text, saved_as })
+    }
+
+    pub fn read_or_empty(path: &Path) -> Result<Self, SpecError> {
+        if path.exists() { Self::read(path) } else { Ok(Self { path: path.to_owned(), ..Self::default() }) }
+    }
+
+    /// Replaces the file in one step, so that a failure leaves the old one whole.
+    pub fn write(&self, text: &str) -> io::Result<()> {
+        let path = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let ordinary_file = |path: &Path| fs::File::create_new(path);
+        let mut draft = tempfile::Builder::new().make_in(folder, ordinary_file)?;
+        draft.write_all(&self.saved_as.encode(text))?;
+        if let Ok(metadata) = fs::metadata(&path) {
+            draft.as_file().set_permissions(metadata.permissions())?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(&path)?;
+        Ok(())
+    }
+
+    pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> SpecError {
+        let path = self.path.display().to_string();
+        SpecError::new(message).at(Place { path, text: self.text.clone(), span })
+    }
+
+    /// Parses `text`, which is this whole file or the value of the TOML string at `span`.
+    pub fn transcript(&self, text: &str, span: &Range<usize>) -> Result<Transcript, SpecError> {
+        Transcript::parse(text)
+            .map_err(|error| self.error(self.line_within(span, error.line), error.message).help(error.help))
+    }
+
+    /// The span of a line, from 0, of the string at `span`.
+    pub fn line_within(&self, span: &Range<usize>, line: usize) -> Range<usize> {
+        let written = &self.text[span.clone()];
+        let opening = if written.starts_with("'''\n") || written.starts_with("\"\"\"\n") { 4 } else { 0 };
+        let mut start = span.start + opening;
+        for (index, text) in written[opening..].split('\n').enumerate() {
+            if index == line {
+                return start..start + text.len();
+            }
+            start += text.len() + 1;
+        }
+        span.clone()
+    }
+}

@@ -1,0 +1,129 @@
+//! Finds and reads `spec.toml`.
+
+use std::path::{Component, Path};
+
+use serde::de::DeserializeOwned;
+
+use super::raw::{RawSpec, Version};
+use super::test::TestBuilder;
+use super::{Document, FORMAT, Spec, SpecError};
+use crate::submission;
+
+/// Keys that other graders have, and ours for the same thing.
+const SYNONYMS: [(&str, &str); 9] = [
+    ("timeout", "time"),
+    ("time_limit", "time"),
+    ("memory_limit", "memory"),
+    ("score", "points"),
+    ("weight", "points"),
+    ("marks", "points"),
+    ("solution", "reference"),
+    ("depends", "after"),
+    ("line_length", "max_line_length"),
+];
+
+impl Spec {
+    /// `path` is a folder or its `spec.toml`.
+    pub fn load(path: &Path) -> Result<Self, SpecError> {
+        let mut spec = Self::load_without_snapshots(path)?;
+        spec.read_snapshots()?;
+        Ok(spec)
+    }
+
+    pub fn load_without_snapshots(path: &Path) -> Result<Self, SpecError> {
+        let file = if path.is_dir() { path.join("spec.toml") } else { path.to_owned() };
+        if !file.exists() || file.extension().is_some_and(|extension| extension == "py") {
+            let help = "the first argument is the spec: a folder that holds a spec.toml, or that file";
+            return Err(SpecError::new(format!("there is no spec at {}", path.display())).help(help));
+        }
+        let document = Document::read(&file)?;
+        check_format(&document)?;
+        let raw: RawSpec = deserialize(&document)?;
+        let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let files = checked_files(&document, &raw)?;
+        let tests = TestBuilder::build_all(&document, &raw, &files[0])?;
+        let provided = submission::read_provided(&folder.join("provided")).map_err(SpecError::new)?;
+        let checks = Document::read_or_empty(&folder.join("checks.py"))?;
+        Ok(Spec {
+            checks,
+            folder: folder.to_owned(),
+            title: raw.title.unwrap_or_else(|| files[0].clone()),
+            files,
+            reference: raw.reference.map(|reference| folder.join(reference.replace('\\', "/"))),
+            requires: raw.requires.0,
+            names: raw.names.into_iter().map(|(name, others)| with_class(name, others.0)).collect(),
+            provided,
+            tests,
+            document,
+        })
+    }
+}
+
+/// The other spellings of `Class.method` may leave the class out.
+fn with_class(name: String, others: Vec<String>) -> (String, Vec<String>) {
+    let class = name.rfind('.').map_or("", |dot| &name[..=dot]);
+    let full = others.into_iter().map(|other| if other.contains('.') { other } else { format!("{class}{other}") });
+    let full = full.collect();
+    (name, full)
+}
+
+fn check_format(document: &Document) -> Result<(), SpecError> {
+    match deserialize::<Version>(document)?.format {
+        Some(format) if *format.get_ref() == FORMAT => Ok(()),
+        Some(format) => {
+            let message = format!("this spec has format {format}, and this gradelark reads format {FORMAT}");
+            Err(document.error(format.span(), message).help("install a newer gradelark, or correct the number"))
+        }
+        None => {
+            // A misspelt key is the likelier cause, and the better message.
+            deserialize::<RawSpec>(document)?;
+            let help = format!("make `format = {FORMAT}` its first line");
+            Err(document.error(0..0, "the spec does not say its format").help(help))
+        }
+    }
+}
+
+fn checked_files(document: &Document, raw: &RawSpec) -> Result<Vec<String>, SpecError> {
+    let help = "name what students hand in, above the first table: files = [\"lab.py\"]";
+    let Some(files) = raw.files.as_ref().filter(|files| !files.get_ref().0.is_empty()) else {
+        let span = raw.files.as_ref().map_or(0..0, |files| files.span());
+        return Err(document.error(span, "the spec names no files").help(help));
+    };
+    for file in &files.get_ref().0 {
+        let stays_inside = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
+        if file.is_empty() || !stays_inside || glob::Pattern::new(file).is_err() {
+            let message = format!("`{file}` is not a name or pattern inside the submission");
+            return Err(document.error(files.span(), message).help(help));
+        }
+    }
+    Ok(files.get_ref().0.clone())
+}
+
+fn deserialize<T: DeserializeOwned>(document: &Document) -> Result<T, SpecError> {
+    toml::from_str(&document.text).map_err(|error| {
+        let span = error.span().unwrap_or(0..0);
+        let message = error.message();
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        let what = match message.split(' ').take(2).collect::<Vec<_>>()[..] {
+            ["unknown", "field"] => "key",
+            ["unknown", "variant"] => "choice",
+            _ if document.text[span.start..].starts_with(['“', '”', '‘', '’']) => {
+                return document.error(span, message).help("this is a curly quote; type a straight one");
+            }
+            _ => return document.error(span, message),
+        };
+        let name = quoted.next().unwrap_or_default();
+        let known: Vec<&str> = quoted.collect();
+        let error = document.error(span, format!("unknown {what} `{name}`"));
+        match SYNONYMS.iter().find(|(theirs, ours)| *theirs == name && known.contains(ours)) {
+            Some((_, ours)) => error.help(format!("did you mean `{ours}`?")),
+            None if ["format", "title", "files", "reference", "requires"].contains(&name) => {
+                error.help("it belongs at the top of the file, above the first table")
+            }
+            None if known.contains(&"defaults") && ["time", "memory", "match", "seed"].contains(&name) => {
+                error.help("it belongs under `[defaults]` or in a test")
+            }
+            None => error.suggest(name, &known),
+        }
+    })
+}

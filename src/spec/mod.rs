@@ -1,0 +1,121 @@
+//! A spec, checked and with its defaults applied.
+
+mod document;
+mod error;
+mod load;
+mod quantity;
+mod raw;
+mod rule;
+pub mod snapshot;
+mod test;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+pub use document::Document;
+pub use error::SpecError;
+pub use quantity::{show_bytes, show_time};
+pub use rule::{Comments, Feature, Rule};
+
+use crate::judge::Matching;
+use crate::sandbox::Limits;
+use crate::submission::Files;
+use crate::transcript::Transcript;
+
+/// The newest `format` that this release reads.
+pub const FORMAT: i64 = 1;
+
+#[derive(Debug)]
+pub struct Spec {
+    pub folder: PathBuf,
+    pub document: Document,
+    pub title: String,
+    /// Names or glob patterns. Never empty.
+    pub files: Vec<String>,
+    pub reference: Option<PathBuf>,
+    pub requires: Vec<String>,
+    /// Each name with the other spellings that are accepted for it.
+    pub names: BTreeMap<String, Vec<String>>,
+    pub provided: Files,
+    /// `checks.py`, which is empty if there is none.
+    pub checks: Document,
+    pub tests: Vec<Test>,
+}
+
+#[derive(Debug)]
+pub struct Test {
+    pub name: String,
+    /// Where its name stands in the document.
+    pub span: Range<usize>,
+    pub points: f64,
+    pub hint: Option<String>,
+    pub tags: Vec<String>,
+    pub hidden: bool,
+    pub bonus: bool,
+    /// Its prerequisites, as indexes of earlier tests.
+    pub after: Vec<usize>,
+    pub run: RunSettings,
+    pub matching: Matching,
+    pub credit: Credit,
+    pub kind: Kind,
+}
+
+/// How student code is run for a test.
+#[derive(Clone, Debug, Default)]
+pub struct RunSettings {
+    /// The file whose names `>>>` steps see.
+    pub module: String,
+    pub before: Option<String>,
+    pub setup: Option<String>,
+    pub load: Load,
+    pub seed: Option<i64>,
+    pub limits: Limits,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    /// `span` is the TOML string that holds it.
+    Transcript { transcript: Transcript, span: Range<usize> },
+    /// `transcript` is empty in a spec that was loaded for recording.
+    Generate { expression: String, snapshot: PathBuf, transcript: Transcript },
+    Rules(Vec<Rule>),
+    Manual(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Load {
+    #[default]
+    Forgiving,
+    Strict,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Credit {
+    #[default]
+    All,
+    Each,
+}
+
+impl RunSettings {
+    /// Whether a file would load the same way under both.
+    pub fn loads_like(&self, other: &Self) -> bool {
+        (&self.module, &self.before, self.load, self.limits) == (&other.module, &other.before, other.load, other.limits)
+    }
+}
+
+impl Spec {
+    /// What student code must never read.
+    pub fn secret_paths(&self) -> Vec<PathBuf> {
+        [self.folder.clone()].into_iter().chain(self.reference.clone()).collect()
+    }
+
+    /// `name` and its other accepted spellings.
+    pub fn spellings<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        [name].into_iter().chain(self.names.get(name).into_iter().flatten().map(String::as_str))
+    }
+}

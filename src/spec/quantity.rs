@@ -1,0 +1,60 @@
+//! Times and sizes, which a spec writes with their units.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+const SIZE_UNITS: [(&str, u64); 4] = [("GB", 1 << 30), ("MB", 1 << 20), ("KB", 1 << 10), ("B", 1)];
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Time(pub Duration);
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Size(pub u64);
+
+fn split(value: &toml::Value) -> Option<(f64, String)> {
+    let text = value.as_str()?;
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
+    Some((number.trim().parse().ok()?, unit.trim().to_uppercase().replace("IB", "B")))
+}
+
+impl TryFrom<toml::Value> for Time {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let seconds = split(&value).and_then(|(number, unit)| match unit.as_str() {
+            "MS" => Some(number / 1000.0),
+            "S" => Some(number),
+            "M" | "MIN" => Some(number * 60.0),
+            _ => None,
+        });
+        let seconds = seconds.filter(|seconds| (0.001..=3600.0).contains(seconds));
+        seconds
+            .map(|seconds| Time(Duration::from_secs_f64(seconds)))
+            .ok_or("a time is text with a unit, such as \"2s\" or \"500ms\", and at most an hour")
+    }
+}
+
+impl TryFrom<toml::Value> for Size {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let bytes = split(&value).and_then(|(number, unit)| {
+            SIZE_UNITS.iter().find(|known| known.0 == unit).map(|known| number * known.1 as f64)
+        });
+        let bytes = bytes.filter(|bytes| (1.0..1e13).contains(bytes));
+        bytes.map(|bytes| Size(bytes as u64)).ok_or("a size is text with a unit, such as \"512MB\" or \"64KB\"")
+    }
+}
+
+pub fn show_time(time: Duration) -> String {
+    let seconds = time.as_millis() as f64 / 1000.0;
+    format!("{seconds} second{}", if seconds == 1.0 { "" } else { "s" })
+}
+
+pub fn show_bytes(bytes: u64) -> String {
+    let (unit, size) = SIZE_UNITS.into_iter().find(|(_, size)| bytes >= *size).unwrap_or(("B", 1));
+    format!("{} {unit}", (bytes as f64 / size as f64 * 10.0).round() / 10.0)
+}

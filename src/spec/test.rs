@@ -1,0 +1,176 @@
+//! Checks one `[[test]]` and applies `[defaults]` to it.
+
+use std::ops::{Range, RangeInclusive};
+
+use toml::Spanned;
+
+use super::quantity::Size;
+use super::raw::{RawSpec, RawTest};
+use super::{Document, Kind, RunSettings, SpecError, Test, show_bytes, snapshot};
+use crate::judge::Matching;
+use crate::sandbox::Limits;
+use crate::transcript::Transcript;
+
+const MEMORY: RangeInclusive<u64> = 32 << 20..=64 << 30;
+const OUTPUT: RangeInclusive<u64> = 1..=16 << 20;
+
+pub struct TestBuilder<'a> {
+    document: &'a Document,
+    spec: &'a RawSpec,
+    first_file: &'a str,
+    built: Vec<Test>,
+    snapshot_names: Vec<String>,
+}
+
+impl<'a> TestBuilder<'a> {
+    pub fn build_all(document: &'a Document, spec: &'a RawSpec, first_file: &'a str) -> Result<Vec<Test>, SpecError> {
+        let name = spec.defaults.name.as_ref().map(|name| ("name", name.span()));
+        if let Some((key, span)) = name.or_else(|| kinds(&spec.defaults).pop()) {
+            return Err(document.error(span, format!("`{key}` cannot have a default")).help("move it into a `[[test]]`"));
+        }
+        if spec.test.is_empty() {
+            let end = document.text.trim_end().len();
+            let help = "add a `[[test]]` with a `name` and a `transcript`";
+            return Err(document.error(end..end, "the spec has no tests").help(help));
+        }
+        let mut builder = Self { document, spec, first_file, built: Vec::new(), snapshot_names: Vec::new() };
+        for raw in &spec.test {
+            let test = builder.build(raw)?;
+            builder.built.push(test);
+        }
+        Ok(builder.built)
+    }
+
+    fn build(&mut self, table: &Spanned<RawTest>) -> Result<Test, SpecError> {
+        let (raw, defaults) = (table.get_ref(), &self.spec.defaults);
+        macro_rules! key {
+            ($key:ident) => {
+                raw.$key.clone().or_else(|| defaults.$key.clone())
+            };
+        }
+        let Some(name) = raw.name.as_ref().filter(|name| !name.get_ref().trim().is_empty()) else {
+            let header = self.document.line_within(&table.span(), 0);
+            return Err(self.document.error(header, "this test has no name").help("add `name = \"…\"`"));
+        };
+        if self.built.iter().any(|test| test.name == *name.get_ref()) {
+            return Err(self.document.error(name.span(), "an earlier test has this name").help("rename one of them"));
+        }
+        let (usual, limits) = (Matching::default(), Limits::default());
+        let module = key!(module).map_or_else(|| self.first_file.to_owned(), Spanned::into_inner);
+        Ok(Test {
+            name: name.get_ref().clone(),
+            span: name.span(),
+            points: self.number("points", key!(points))?.unwrap_or(1.0),
+            hint: key!(hint).map(|hint| hint.trim().to_owned()),
+            tags: key!(tags).unwrap_or_default().0,
+            hidden: key!(hidden).unwrap_or(false),
+            bonus: key!(bonus).unwrap_or(false),
+            after: self.prerequisites(raw)?,
+            credit: key!(credit).unwrap_or_default(),
+            matching: Matching {
+                mode: key!(mode).unwrap_or(usual.mode),
+                prompts: key!(prompts).unwrap_or(usual.prompts),
+                tolerance: self.number("tolerance", key!(tolerance))?.unwrap_or(usual.tolerance),
+                strict_types: key!(strict_types).unwrap_or(usual.strict_types),
+            },
+            run: RunSettings {
+                module: if module.contains('.') { module } else { format!("{module}.py") },
+                before: key!(before),
+                setup: key!(setup),
+                load: key!(load).unwrap_or_default(),
+                seed: key!(seed),
+                limits: Limits {
+                    time: key!(time).map_or(limits.time, |time| time.0),
+                    memory: self.size("memory", key!(memory), MEMORY)?.unwrap_or(limits.memory),
+                    output: self.size("output", key!(output), OUTPUT)?.unwrap_or(limits.output),
+                    disk: key!(disk).map_or(limits.disk, |disk| disk.0),
+                },
+            },
+            kind: self.kind(raw, name)?,
+        })
+    }
+
+    fn number(&self, key: &str, number: Option<Spanned<f64>>) -> Result<Option<f64>, SpecError> {
+        match number {
+            Some(number) if !(0.0..=1e9).contains(number.get_ref()) => {
+                Err(self.document.error(number.span(), format!("`{key}` must be a number from 0 up")))
+            }
+            number => Ok(number.map(Spanned::into_inner)),
+        }
+    }
+
+    fn size(&self, key: &str, size: Option<Spanned<Size>>, range: RangeInclusive<u64>) -> Result<Option<u64>, SpecError> {
+        match size {
+            Some(size) if !range.contains(&size.get_ref().0) => {
+                let (least, most) = (show_bytes(*range.start()), show_bytes(*range.end()));
+                Err(self.document.error(size.span(), format!("`{key}` must be from {least} to {most}")))
+            }
+            size => Ok(size.map(|size| size.get_ref().0)),
+        }
+    }
+
+    fn prerequisites(&self, raw: &RawTest) -> Result<Vec<usize>, SpecError> {
+        let Some(after) = raw.after.as_ref().or(self.spec.defaults.after.as_ref()) else {
+            return Ok(Vec::new());
+        };
+        let names = self.spec.test.iter().filter_map(|test| test.get_ref().name.as_ref());
+        let names: Vec<&str> = names.map(|name| name.get_ref().as_str()).collect();
+        let mut indexes = Vec::new();
+        for name in &after.get_ref().0 {
+            match names.iter().position(|known| known == name) {
+                Some(index) if index < self.built.len() => indexes.push(index),
+                // A default applies only to the tests below the one that it names.
+                Some(_) if raw.after.is_none() => {}
+                Some(_) => {
+                    let message = format!("the prerequisite `{name}` does not come before this test");
+                    return Err(self.document.error(after.span(), message).help("move it up"));
+                }
+                None => {
+                    let message = format!("there is no test named `{name}`");
+                    return Err(self.document.error(after.span(), message).suggest(name, &names));
+                }
+            }
+        }
+        Ok(indexes)
+    }
+
+    fn kind(&mut self, raw: &RawTest, name: &Spanned<String>) -> Result<Kind, SpecError> {
+        if let [(first, _), (second, span), ..] = &kinds(raw)[..] {
+            let message = format!("a test cannot have both `{first}` and `{second}`");
+            return Err(self.document.error(span.clone(), message).help("split it in two, joined by `after`"));
+        }
+        if let Some(text) = &raw.transcript {
+            let transcript = self.document.transcript(text.get_ref(), &text.span())?;
+            Ok(Kind::Transcript { transcript, span: text.span() })
+        } else if let Some(expression) = &raw.generate {
+            Ok(Kind::Generate {
+                expression: expression.get_ref().clone(),
+                snapshot: snapshot::path(name.get_ref(), &mut self.snapshot_names),
+                transcript: Transcript::default(),
+            })
+        } else if let Some(rules) = &raw.rules {
+            let list = &rules.get_ref().0;
+            if list.is_empty() || list.iter().any(|rule| rule.demands_nothing()) {
+                let help = "give it `require`, `forbid`, `max_line_length` or `comments`";
+                return Err(self.document.error(rules.span(), "a rule here demands nothing").help(help));
+            }
+            Ok(Kind::Rules(list.clone()))
+        } else if let Some(rubric) = &raw.manual {
+            Ok(Kind::Manual(rubric.get_ref().trim().to_owned()))
+        } else {
+            let help = "give it one of `transcript`, `generate`, `rules` and `manual`";
+            Err(self.document.error(name.span(), "this test checks nothing").help(help))
+        }
+    }
+}
+
+/// The keys of a table that each decide the kind of test.
+fn kinds(raw: &RawTest) -> Vec<(&'static str, Range<usize>)> {
+    let keys = [
+        ("transcript", raw.transcript.as_ref().map(Spanned::span)),
+        ("generate", raw.generate.as_ref().map(Spanned::span)),
+        ("rules", raw.rules.as_ref().map(Spanned::span)),
+        ("manual", raw.manual.as_ref().map(Spanned::span)),
+    ];
+    keys.into_iter().filter_map(|(key, span)| Some((key, span?))).collect()
+}

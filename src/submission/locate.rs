@@ -1,0 +1,35 @@
+//! Decides which folder of a submission holds the work.
+
+use std::collections::BTreeSet;
+
+use glob::{MatchOptions, Pattern};
+
+pub fn is_pattern(wanted: &str) -> bool {
+    wanted.contains(['*', '?', '['])
+}
+
+/// Whether `path` fits a name or pattern of the spec, in any letter case.
+pub fn matches(wanted: &str, path: &str) -> bool {
+    let options = MatchOptions { case_sensitive: false, require_literal_separator: true, ..MatchOptions::new() };
+    Pattern::new(wanted).is_ok_and(|pattern| pattern.matches_with(path, options))
+}
+
+/// The shallowest folder that holds the first wanted file there is: empty, or ending in `/`.
+pub fn root(listing: &[(String, u64)], wanted: &[String]) -> Result<String, String> {
+    for wanted in wanted {
+        let mut folders = BTreeSet::new();
+        for (path, _) in listing {
+            let starts = [0].into_iter().chain(path.match_indices('/').map(|(slash, _)| slash + 1));
+            let mut starts = starts.enumerate().filter(|(_, start)| matches(wanted, &path[*start..]));
+            folders.extend(starts.next().map(|(depth, start)| (depth, &path[..start])));
+        }
+        let Some(&(depth, folder)) = folders.first() else { continue };
+        return match folders.iter().nth(1).filter(|other| other.0 == depth) {
+            None => Ok(folder.to_owned()),
+            Some((_, other)) => Err(format!(
+                "both {folder} and {other} hold {wanted}, so it is not clear which to grade; name one of them, or remove the other"
+            )),
+        };
+    }
+    Ok(String::new())
+}

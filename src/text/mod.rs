@@ -1,0 +1,56 @@
+//! Small jobs on text that every layer needs.
+
+mod encoding;
+mod visible;
+
+pub use encoding::{SavedAs, decode_file, decode_output, stray_byte};
+pub use visible::{is_invisible, visible};
+
+/// The candidate that `name` is most likely a misspelling of.
+pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let fold = |text: &str| text.to_lowercase().replace(['_', '-', ' '], "");
+    let wanted = fold(name);
+    let allowed = wanted.chars().count() / 3;
+    candidates
+        .into_iter()
+        .filter(|candidate| *candidate != name && candidate.len() < 200)
+        .map(|candidate| (strsim::osa_distance(&wanted, &fold(candidate)), candidate))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// At most `limit` characters of `text`, with an ellipsis where it was cut.
+pub fn clip(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// "1 line", "2 lines".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn list(items: &[impl AsRef<str>], conjunction: &str) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        None => String::new(),
+        Some((only, [])) => (*only).to_owned(),
+        Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn closest_finds_slips_but_not_other_words() {
+        assert_eq!(closest("pionts", ["points", "hint"]), Some("points"));
+        assert_eq!(closest("is_even", ["IsEven", "is_odd"]), Some("IsEven"));
+        assert_eq!(closest("f", ["g"]), None);
+    }
+}

@@ -1,0 +1,125 @@
+//! The notation for steps and what they should show, shared by specs, snapshots and reports.
+
+mod command;
+mod parse;
+mod pattern;
+pub mod write;
+
+use std::fmt;
+use std::ops::Range;
+
+use num_rational::BigRational;
+
+pub use command::Command;
+pub use pattern::{Hole, Pattern, Piece};
+
+use crate::value::Value;
+
+#[derive(Clone, Debug, Default)]
+pub struct Transcript {
+    pub steps: Vec<Step>,
+    pub text: String,
+    /// The indentation that all its lines share.
+    pub indent: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub action: Action,
+    /// Never empty. Several mean that the step has several right answers.
+    pub outcomes: Vec<Outcome>,
+    /// Whether the author wrote nothing under it but typed input.
+    pub bare: bool,
+    /// Its first line in the transcript, from 0.
+    pub line: usize,
+    /// The lines that say what it should show.
+    pub body: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Python(String),
+    Command { line: String, command: Command },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub probability: Option<BigRational>,
+    /// The text before each input and after the last, so one more than `typed`.
+    pub printed: Vec<Pattern>,
+    pub typed: Vec<Typed>,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Typed {
+    Line(String),
+    EndOfInput,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    Value(Value),
+    Raised { name: String, message: Option<Pattern> },
+    /// `None` is any status but 0.
+    Exit(Option<i32>),
+    Waiting,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct ParseError {
+    /// From 0.
+    pub line: usize,
+    pub message: String,
+    pub help: String,
+}
+
+impl Step {
+    /// False for a step that only prepares for later ones.
+    pub fn expects_something(&self) -> bool {
+        self.outcomes.iter().any(|outcome| {
+            outcome.ending != Ending::Value(Value::None)
+                || !outcome.typed.is_empty()
+                || outcome.printed.iter().any(|pattern| !pattern.is_blank())
+        }) || !self.bare
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Action::Python(code) => write!(formatter, ">>> {}", code.replace('\n', "\n... ")),
+            Action::Command { line, .. } => write!(formatter, "$ {line}"),
+        }
+    }
+}
+
+impl Typed {
+    /// `None` is the end of input.
+    pub fn line(&self) -> Option<&str> {
+        if let Typed::Line(line) = self { Some(line) } else { None }
+    }
+}
+
+impl fmt::Display for Typed {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Typed::EndOfInput => formatter.write_str("<<^D>>"),
+            Typed::Line(line) if is_reserved_input(line) => write!(formatter, "<<\\{line}>>"),
+            Typed::Line(line) => write!(formatter, "<<{line}>>"),
+        }
+    }
+}
+
+fn is_reserved_input(text: &str) -> bool {
+    matches!(text.trim_start_matches('\\'), "^D" | "...")
+}
+
+/// Whether `line` starts like a marker, behind any backslashes.
+fn resembles_marker(line: &str) -> bool {
+    let line = line.trim_start_matches('\\');
+    [">>>", "...", "$", "=>", "!!", "---"].iter().any(|marker| line.starts_with(marker))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,88 @@
+//! Writes what a step did as notation that reads back the same.
+
+use super::parse::{Line, after_marker, classify};
+use super::pattern::NO_NEWLINE;
+use super::resembles_marker;
+use crate::observation::{End, Observation};
+use crate::text::is_invisible;
+use crate::value::Value;
+
+/// The lines under a step. Unless `exact`, trailing spaces and a missing last line end are dropped.
+pub fn outcome(observation: &Observation, exact: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (index, printed) in observation.printed.iter().enumerate() {
+        let mut parts: Vec<&str> = printed.text.split('\n').collect();
+        let unended = parts.pop().unwrap_or_default();
+        lines.extend(parts.into_iter().map(|line| whole_line(line, exact)));
+        match (observation.typed.get(index), &observation.end) {
+            (Some(typed), _) => lines.push(escape(unended, &typed.to_string())),
+            (None, End::Waiting(_)) => lines.push(escape(unended, "<<...>>")),
+            _ if unended.is_empty() => {}
+            _ if exact => lines.push(escape(unended, NO_NEWLINE)),
+            _ => lines.push(whole_line(unended, false)),
+        }
+    }
+    lines.extend(match &observation.end {
+        End::Returned(Value::None) | End::Waiting(_) | End::Stopped(..) | End::NotRun(..) => None,
+        End::Returned(value) => Some(format!("=> {}", value.literal())),
+        // The message stays out: its words are rarely part of the task, and vary between Pythons.
+        End::Raised(exception) => Some(format!("!! {}", exception.name())),
+        End::Exited(status) => Some(format!("!! exit {status}")),
+    });
+    lines
+}
+
+fn whole_line(text: &str, exact: bool) -> String {
+    match text.strip_suffix([' ', '\t']) {
+        _ if !exact => escape(text.trim_end(), ""),
+        // Spelt out, because editors trim it.
+        Some(before) => escape(before, if text.ends_with(' ') { "{{\\x20}}" } else { "{{\\t}}" }),
+        None => escape(text, ""),
+    }
+}
+
+/// `text` as literal notation, followed by the live marker `ending`.
+fn escape(text: &str, ending: &str) -> String {
+    let mut line = String::new();
+    let mut rest = text;
+    while let Some(character) = rest.chars().next() {
+        let is_marker = rest.starts_with("{{") || rest.starts_with("<<");
+        let (taken, after) = rest.split_at(if is_marker { 2 } else { character.len_utf8() });
+        let before_marker = after.chars().next().map_or(!ending.is_empty(), must_be_spelt);
+        // Three quotes would end the TOML string around the transcript.
+        let third_quote = character == '\'' && line.ends_with("''");
+        let joins_marker = "{<".contains(character) && before_marker;
+        if is_marker {
+            push_marker(&mut line, "\\");
+            line.push_str(taken);
+        } else if must_be_spelt(character) || third_quote || joins_marker {
+            push_marker(&mut line, &match u32::from(character) {
+                0x0d => "{{\\r}}".to_owned(),
+                code @ ..0x100 => format!("{{{{\\x{code:02x}}}}}"),
+                code => format!("{{{{\\u{{{code:x}}}}}}}"),
+            });
+        } else {
+            line.push(character);
+        }
+        rest = after;
+    }
+    if !ending.is_empty() {
+        push_marker(&mut line, ending);
+    }
+    let is_marker = !matches!(classify(&line), Line::Text) || after_marker(&line, "...").is_some();
+    if is_marker || line.starts_with('\\') && resembles_marker(&line) {
+        line.insert(0, '\\');
+    }
+    line
+}
+
+fn must_be_spelt(character: char) -> bool {
+    character != '\t' && is_invisible(character)
+}
+
+/// Backslashes count only before a marker, so only there are they doubled.
+fn push_marker(line: &mut String, marker: &str) {
+    let backslashes = line.len() - line.trim_end_matches('\\').len();
+    line.push_str(&"\\".repeat(backslashes));
+    line.push_str(marker);
+}

@@ -1,0 +1,159 @@
+//! Python values as data: what a spec expects and what a step returned.
+
+mod parse;
+mod print;
+
+use num_bigint::BigInt;
+
+/// Lone surrogates, which a Python string can hold and a Rust one cannot, are moved here.
+const SURROGATES: u32 = 0x10_F000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    None,
+    Bool(bool),
+    Int(BigInt),
+    Float(f64),
+    Complex(f64, f64),
+    Str(String),
+    Bytes(Vec<u8>),
+    List(Vec<Value>),
+    Tuple(Vec<Value>),
+    Set(Vec<Value>),
+    Dict(Vec<(Value, Value)>),
+    /// Observed only: an instance of any other class.
+    Object(Box<Object>),
+    /// Observed only: a part too large, too deep or cyclic to be sent.
+    Omitted,
+    /// Expected only: `...`.
+    Any,
+    /// Expected only: `<Jar>`.
+    OfType(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    /// Its class, then the classes that it inherits from.
+    pub types: Vec<String>,
+    pub repr: String,
+    /// What it holds, if it is a number or a subclass of a built-in type.
+    pub content: Option<Value>,
+}
+
+impl Value {
+    /// The plain data behind a subclass or a number of another type.
+    pub fn content(&self) -> &Value {
+        match self {
+            Value::Object(object) => object.content.as_ref().unwrap_or(self),
+            _ => self,
+        }
+    }
+
+    pub fn type_name(&self) -> &str {
+        match self {
+            Value::None => "NoneType",
+            Value::Bool(_) => "bool",
+            Value::Int(_) => "int",
+            Value::Float(_) => "float",
+            Value::Complex(..) => "complex",
+            Value::Str(_) => "str",
+            Value::Bytes(_) => "bytes",
+            Value::List(_) => "list",
+            Value::Tuple(_) => "tuple",
+            Value::Set(_) => "set",
+            Value::Dict(_) => "dict",
+            Value::Object(object) => object.types.first().map_or("object", String::as_str),
+            Value::OfType(name) => name,
+            Value::Omitted | Value::Any => "object",
+        }
+    }
+
+    /// Whether `test` holds for this value or for any value inside it.
+    pub fn holds(&self, test: &impl Fn(&Value) -> bool) -> bool {
+        test(self.content())
+            || match self.content() {
+                Value::List(items) | Value::Tuple(items) | Value::Set(items) => {
+                    items.iter().any(|item| item.holds(test))
+                }
+                Value::Dict(pairs) => {
+                    pairs.iter().any(|(key, value)| key.holds(test) || value.holds(test))
+                }
+                _ => false,
+            }
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    pub fn plain_values() -> impl Strategy<Value = Value> {
+        let leaf = prop_oneof![
+            Just(Value::None),
+            any::<bool>().prop_map(Value::Bool),
+            any::<i128>().prop_map(|number| Value::Int(BigInt::from(number).pow(3))),
+            any::<f64>().prop_map(Value::Float),
+            (-9.0..9.0, -9.0..9.0).prop_map(|(real, imaginary)| Value::Complex(real, imaginary)),
+            "(?s).{0,8}|['\"\\\\\n]{0,6}".prop_map(Value::Str),
+            prop::collection::vec(any::<u8>(), 0..6).prop_map(Value::Bytes),
+        ];
+        leaf.prop_recursive(3, 20, 4, |inner| {
+            let items = || prop::collection::vec(inner.clone(), 0..4);
+            prop_oneof![
+                items().prop_map(Value::List),
+                items().prop_map(Value::Tuple),
+                items().prop_map(Value::Set),
+                prop::collection::vec((inner.clone(), inner.clone()), 0..3).prop_map(Value::Dict),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_literal_reads_back_as_the_value(value in plain_values()) {
+            prop_assert_eq!(Value::parse_expected(&value.literal()), Ok(value));
+        }
+
+        #[test]
+        fn no_text_makes_the_parser_panic(text in r#"[\[\](){}<>,:'"\\a-fjxuU0-9 .+!é-]{0,24}"#) {
+            if let Ok(value) = Value::parse_observed(&text) {
+                prop_assert!(Value::parse_expected(&value.literal()).is_ok());
+            }
+        }
+    }
+
+    #[test]
+    fn literals_are_read_as_python_reads_them() {
+        for (written, printed) in [
+            ("1_000", "1000"),
+            ("-0x10", "-16"),
+            ("(1)", "1"),
+            ("1, 2", "(1, 2)"),
+            ("[1,]  # why", "[1]"),
+            ("1e3", "1000.0"),
+            ("1e22", "1e+22"),
+            (".00001", "1e-05"),
+            ("float('inf')", "inf"),
+            ("frozenset({1})", "{1}"),
+            (r#""it's""#, r#""it's""#),
+            (r"r'\d'", r"'\\d'"),
+            (r"'\ud800\101'", r"'\ud800A'"),
+            ("[<Jar>, ...]", "[<Jar>, ...]"),
+            ("1 - 2j", "(1.0-2.0j)"),
+        ] {
+            assert_eq!(Value::parse_expected(written).unwrap().literal(), printed);
+        }
+    }
+
+    #[test]
+    fn a_program_cannot_return_a_wildcard_or_endless_nesting() {
+        assert!(Value::parse_observed("...").is_err());
+        assert!(Value::parse_observed("<int>").is_err());
+        assert!(Value::parse_observed(&"[".repeat(100_000)).is_err());
+    }
+}
