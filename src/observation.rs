@@ -105,15 +105,24 @@ impl Draws {
 
     pub fn extend(&mut self, draws: impl IntoIterator<Item = Option<Draw>>, told: Vec<String>) {
         for draw in draws {
-            let draw = draw.filter(|draw| !self.unlisted && self.listed.len() < Self::MAX_LISTED && draw.is_possible());
+            let draw = draw.filter(|draw| {
+                !self.unlisted && self.listed.len() < Self::MAX_LISTED && draw.is_possible()
+            });
             self.unlisted = draw.is_none();
             self.listed.extend(draw);
         }
-        self.told.extend(told.iter().take(Self::MAX_TOLD - self.told.len()).map(|call| crate::text::clip(call, 200)));
+        self.told.extend(
+            told.iter()
+                .take(Self::MAX_TOLD - self.told.len())
+                .map(|call| crate::text::clip(call, 200)),
+        );
     }
 
     pub fn append(&mut self, later: Draws) {
-        self.extend(later.listed.into_iter().map(Some).chain(later.unlisted.then_some(None)), later.told);
+        self.extend(
+            later.listed.into_iter().map(Some).chain(later.unlisted.then_some(None)),
+            later.told,
+        );
     }
 
     pub fn is_empty(&self) -> bool {
@@ -126,7 +135,9 @@ impl Draw {
         match &self.0 {
             Choices::Equal(count) => self.1 < *count,
             Choices::Weighted(totals) => {
-                let is_rising = totals.is_sorted() && totals.first() >= Some(&0.0) && totals.last() > Some(&0.0);
+                let is_rising = totals.is_sorted()
+                    && totals.first() >= Some(&0.0)
+                    && totals.last() > Some(&0.0);
                 is_rising && totals.len() <= 1000 && self.1 < totals.len() as u64
             }
         }
@@ -137,10 +148,6 @@ impl Observation {
     /// A step that printed and read nothing.
     pub fn silent(end: End) -> Self {
         Self { printed: vec![Printed::default()], typed: Vec::new(), stderr: String::new(), end }
-    }
-
-    pub fn output(&self) -> String {
-        self.printed.iter().map(|printed| printed.text.as_str()).collect()
     }
 }
 

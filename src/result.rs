@@ -47,8 +47,37 @@ pub struct TestResult {
     pub hint: Option<String>,
     pub notes: Vec<String>,
     pub evidence: Option<Evidence>,
+    /// How a test of random outcomes was decided, if it passed.
+    pub randomness: Option<Randomness>,
     /// The command that runs this test again, if it did not pass.
     pub repeat: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Randomness {
+    pub method: Method,
+    pub runs: usize,
+    /// As a probability. Under `any`, the rarest wrong outcome that would have been found.
+    pub smallest_error: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    #[default]
+    Exact,
+    Bounds,
+    Sampled,
+}
+
+impl Randomness {
+    pub fn combined(self, other: Self) -> Self {
+        Self {
+            method: self.method.max(other.method),
+            runs: self.runs + other.runs,
+            smallest_error: self.smallest_error.max(other.smallest_error),
+        }
+    }
 }
 
 /// What shows a failure. Its text is the student's: a report must escape it.
@@ -96,7 +125,9 @@ pub struct Mark {
 
 impl Report {
     pub fn new(title: &str, tests: Vec<TestResult>) -> Self {
-        let points = |counts: fn(&TestResult) -> bool| rounded(tests.iter().filter(|test| counts(test)).map(|test| test.points).sum());
+        let points = |counts: fn(&TestResult) -> bool| {
+            rounded(tests.iter().filter(|test| counts(test)).map(|test| test.points).sum())
+        };
         Self {
             format: FORMAT,
             title: title.to_owned(),
@@ -111,7 +142,9 @@ impl Report {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.tests.iter().any(|test| !test.bonus && matches!(test.status, Status::Fail | Status::Skip))
+        self.tests
+            .iter()
+            .any(|test| !test.bonus && matches!(test.status, Status::Fail | Status::Skip))
     }
 }
 
@@ -141,21 +174,41 @@ impl Excerpt {
 
     /// The part of `text` around the byte offset `mark`, or its end.
     pub fn new(text: &str, mark: Option<usize>) -> Self {
+        Self::of_height(text, mark, Self::LINES_BEFORE + 1 + Self::LINES_AFTER)
+    }
+
+    pub fn tail(text: &str, lines: usize) -> Self {
+        Self::of_height(text, None, lines)
+    }
+
+    pub fn of_stderr(text: &str) -> Option<Self> {
+        (!text.trim().is_empty()).then(|| Self::tail(text, Self::LINES_BEFORE))
+    }
+
+    fn of_height(text: &str, mark: Option<usize>, height: usize) -> Self {
         let body = text.strip_suffix('\n').unwrap_or(text);
         let total = if text.is_empty() { 0 } else { body.split('\n').count() };
         let mut mark = mark.map(|offset| {
             let before = &text[..text.floor_char_boundary(offset)];
             let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-            Mark { line: before.matches('\n').count(), column: before[line_start..].chars().count() }
+            Mark {
+                line: before.matches('\n').count(),
+                column: before[line_start..].chars().count(),
+            }
         });
         let end = mark.map_or(total, |mark| total.min(mark.line + 1 + Self::LINES_AFTER));
-        let start = end.saturating_sub(Self::LINES_BEFORE + 1 + Self::LINES_AFTER);
+        let start = end.saturating_sub(height);
         let mut lines = Vec::new();
         for (number, line) in body.split('\n').enumerate().take(end).skip(start) {
-            let far_mark = mark.as_mut().filter(|mark| mark.line == number && mark.column > Self::WIDTH - 40);
+            let far_mark =
+                mark.as_mut().filter(|mark| mark.line == number && mark.column > Self::WIDTH - 40);
             let skipped = far_mark.map_or(0, |mark| std::mem::replace(&mut mark.column, 41) - 40);
             let rest = line.char_indices().nth(skipped).map_or("", |(offset, _)| &line[offset..]);
-            lines.push(format!("{}{}", if skipped > 0 { "…" } else { "" }, crate::text::clip(rest, Self::WIDTH)));
+            lines.push(format!(
+                "{}{}",
+                if skipped > 0 { "…" } else { "" },
+                crate::text::clip(rest, Self::WIDTH)
+            ));
         }
         let mark = mark.map(|mark| Mark { line: mark.line - start, ..mark });
         Self { lines, lines_before: start, lines_after: total - end, mark }

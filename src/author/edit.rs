@@ -5,13 +5,18 @@ use std::ops::Range;
 use crate::transcript::Transcript;
 
 /// Its text with new lines under some of its steps, given by index and in order.
-pub fn replace_bodies(transcript: &Transcript, bodies: &[(usize, Vec<String>)], exact: bool) -> String {
+pub fn replace_bodies(
+    transcript: &Transcript,
+    bodies: &[(usize, Vec<String>)],
+    exact: bool,
+) -> String {
     let mut lines: Vec<String> = transcript.text.split('\n').map(str::to_owned).collect();
     let closing = lines.pop_if(|last| last.trim().is_empty()).unwrap_or_default();
     for (index, body) in bodies.iter().rev() {
         let mut old = transcript.steps[*index].body.clone();
         // Blank lines between steps are layout, unless they would be read as printed text.
-        let is_closed = body.last().is_some_and(|last| last.starts_with("=> ") || last.starts_with("!! "));
+        let is_closed =
+            body.last().is_some_and(|last| last.starts_with("=> ") || last.starts_with("!! "));
         let mut body = &body[..];
         while (!exact || is_closed) && !old.is_empty() && lines[old.end - 1].trim().is_empty() {
             old.end -= 1;
@@ -22,7 +27,9 @@ pub fn replace_bodies(transcript: &Transcript, bodies: &[(usize, Vec<String>)], 
             }
             body = rest;
         }
-        let indented = body.iter().map(|line| if line.is_empty() { String::new() } else { format!("{}{line}", transcript.indent) });
+        let indented = body.iter().map(|line| {
+            if line.is_empty() { String::new() } else { format!("{}{line}", transcript.indent) }
+        });
         lines.splice(old, indented);
     }
     lines.push(closing);
@@ -45,7 +52,10 @@ fn toml_string(text: &str, prefer_basic: bool) -> String {
         return format!("'''\n{text}'''");
     }
     let escaped = text.replace('\\', "\\\\").replace("\"\"\"", "\"\"\\\"");
-    let escaped: String = escaped.chars().map(|c| if is_control(c) { format!("\\u{:04X}", u32::from(c)) } else { c.into() }).collect();
+    let escaped: String = escaped
+        .chars()
+        .map(|c| if is_control(c) { format!("\\u{:04X}", u32::from(c)) } else { c.into() })
+        .collect();
     format!("\"\"\"\n{escaped}\"\"\"")
 }
 

@@ -5,7 +5,7 @@ use crate::engine::{Dice, Runner, Verdict, explain};
 use crate::fault::Fault;
 use crate::judge::Mode;
 use crate::observation::{End, Observation};
-use crate::spec::Test;
+use crate::spec::{Random, Test};
 use crate::text::count;
 use crate::transcript::{Ending, Step, write};
 use crate::value::Value;
@@ -20,7 +20,12 @@ pub enum Fill {
 }
 
 pub fn fill(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Vec<Fill>, Fault> {
-    let mut run = || steps::run(runner, test, steps, &Dice::seeded(&test.run), |_, run| !is_cut_short(&run.seen));
+    if test.random != Random::Seeded {
+        return super::outcomes::fill(runner, test, steps);
+    }
+    let mut run = || {
+        steps::run(runner, test, steps, &Dice::seeded(&test.run), |_, run| !is_cut_short(&run.seen))
+    };
     let (runs, dice) = run()?;
     if !dice.draws.is_empty() && test.run.seed.is_none() {
         return Ok(vec![Fill::Refuse(
@@ -37,8 +42,12 @@ pub fn fill(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Vec<Fill
         let lines = write::outcome(&run.seen, exact);
         if let Some(refusal) = refusal(runner, test, &steps[..=index], run, true) {
             refusal
-        } else if again.get(index).is_none_or(|second| write::outcome(&second.seen, exact) != lines) {
-            Fill::Refuse("the reference does not do the same twice here".into(), "write the step out, with a `{{regex}}` hole or `=> ...` for what varies")
+        } else if again.get(index).is_none_or(|second| write::outcome(&second.seen, exact) != lines)
+        {
+            Fill::Refuse(
+                "the reference does not do the same twice here".into(),
+                "write the step out, with a `{{regex}}` hole or `=> ...` for what varies",
+            )
         } else {
             Fill::Write(lines, Box::new(explain::failed_step(runner, test, &steps[..=index], run)))
         }
@@ -51,25 +60,54 @@ pub fn is_cut_short(seen: &Observation) -> bool {
 }
 
 /// Why this run of the last of `steps` must not become what every student is held to.
-pub fn refusal(runner: &Runner, test: &Test, steps: &[Step], run: &StepRun, must_read_all: bool) -> Option<Fill> {
-    const SLIPS: [&str; 6] = ["NameError", "AttributeError", "ImportError", "SyntaxError", "RecursionError", "MemoryError"];
+pub fn refusal(
+    runner: &Runner,
+    test: &Test,
+    steps: &[Step],
+    run: &StepRun,
+    must_read_all: bool,
+) -> Option<Fill> {
+    const SLIPS: [&str; 6] = [
+        "NameError",
+        "AttributeError",
+        "ImportError",
+        "SyntaxError",
+        "RecursionError",
+        "MemoryError",
+    ];
     let expected = &steps[steps.len() - 1].outcomes[run.outcome];
-    let failure = || format!("the reference fails here: {}", explain::failed_step(runner, test, steps, run).message);
+    let failure = || {
+        format!(
+            "the reference fails here: {}",
+            explain::failed_step(runner, test, steps, run).message
+        )
+    };
     let unread = expected.typed.len().saturating_sub(run.seen.typed.len());
     let (why, mend) = match &run.seen.end {
-        _ if is_cut_short(&run.seen) => (failure(), "mend the reference or the step, or raise the limit"),
-        End::Raised(error) if SLIPS.iter().any(|slip| error.is_a(slip)) || error.is_a("TypeError") && error.message.contains("positional argument") => {
-            (failure(), "mend the reference or the step; if that error is meant, write its `!!` line yourself")
+        _ if is_cut_short(&run.seen) => {
+            (failure(), "mend the reference or the step, or raise the limit")
         }
-        End::Waiting(_) if expected.ending != Ending::Waiting => {
-            ("the reference asks for more input than this step types".into(), "add a `<<text>>` line, or `<<...>>` to stop there")
+        End::Raised(error)
+            if SLIPS.iter().any(|slip| error.is_a(slip))
+                || error.is_a("TypeError") && error.message.contains("positional argument") =>
+        {
+            (
+                failure(),
+                "mend the reference or the step; if that error is meant, write its `!!` line yourself",
+            )
         }
-        _ if unread > 0 && must_read_all => {
-            (format!("the reference ends with {} of input unread", count(unread, "line")), "remove the input that it does not need")
-        }
-        End::Returned(value) if value.holds(&|part| *part == Value::Omitted) => {
-            ("the value is too large or too deep to record, or contains itself".into(), "compare something drawn from it, such as its length")
-        }
+        End::Waiting(_) if expected.ending != Ending::Waiting => (
+            "the reference asks for more input than this step types".into(),
+            "add a `<<text>>` line, or `<<...>>` to stop there",
+        ),
+        _ if unread > 0 && must_read_all => (
+            format!("the reference ends with {} of input unread", count(unread, "line")),
+            "remove the input that it does not need",
+        ),
+        End::Returned(value) if value.holds(&|part| *part == Value::Omitted) => (
+            "the value is too large or too deep to record, or contains itself".into(),
+            "compare something drawn from it, such as its length",
+        ),
         _ => return None,
     };
     Some(Fill::Refuse(why, mend))

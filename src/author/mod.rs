@@ -3,6 +3,7 @@
 mod edit;
 mod fill;
 mod generate;
+mod outcomes;
 mod record;
 
 pub use record::{Finding, Overwrite, record};

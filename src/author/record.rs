@@ -34,20 +34,31 @@ pub struct Recording<'a> {
     pub changes: Vec<(Document, String)>,
 }
 
-pub fn record<'a>(runner: &mut Runner<'a>, tests: &[&'a Test], overwrite: Overwrite) -> Result<Recording<'a>, Fault> {
+pub fn record<'a>(
+    runner: &mut Runner<'a>,
+    tests: &[&'a Test],
+    overwrite: Overwrite,
+) -> Result<Recording<'a>, Fault> {
     let spec = runner.spec;
     let mut recorder = Recorder { overwrite, recording: Recording::default(), strings: Vec::new() };
     for test in tests {
         match recorder.record_test(runner, test) {
-            Err(Fault::Spec(message)) => recorder.recording.findings.push(Finding::Refused(spec.document.error(test.span.clone(), message))),
+            Err(Fault::Spec(message)) => recorder
+                .recording
+                .findings
+                .push(Finding::Refused(spec.document.error(test.span.clone(), message))),
             other => other?,
         }
     }
     let Recorder { mut recording, strings, .. } = recorder;
     if !strings.is_empty() {
-        recording.changes.push((spec.document.clone(), edit::replace_strings(&spec.document.text, &strings)));
+        recording
+            .changes
+            .push((spec.document.clone(), edit::replace_strings(&spec.document.text, &strings)));
     }
-    recording.findings.extend(runner.notes.drain(..).map(|note| Finding::Remark(format!("In the reference: {note}"))));
+    recording.findings.extend(
+        runner.notes.drain(..).map(|note| Finding::Remark(format!("In the reference: {note}"))),
+    );
     Ok(recording)
 }
 
@@ -68,12 +79,19 @@ impl<'a> Recorder<'a> {
                 }
             }
             Kind::Generate { expression, snapshot, .. } => {
-                let old = Document::read_or_empty(&spec.folder.join(snapshot)).map_err(|error| Fault::Spec(error.message))?;
-                let draft = runner.retrying(|runner| generate::draft(runner, test, expression, &old.text))?;
-                let transcript = Transcript::parse(&draft).map_err(|error| Fault::Spec(error.message))?;
+                let old = Document::read_or_empty(&spec.folder.join(snapshot))
+                    .map_err(|error| Fault::Spec(error.message))?;
+                let draft = runner
+                    .retrying(|runner| generate::draft(runner, test, expression, &old.text))?;
+                let transcript =
+                    Transcript::parse(&draft).map_err(|error| Fault::Spec(error.message))?;
                 let findings = self.recording.findings.len();
-                let text = self.filled(runner, test, &transcript, &|_| test.span.clone())?.unwrap_or(draft);
-                let is_refused = self.recording.findings[findings..].iter().any(|finding| matches!(finding, Finding::Refused(_)));
+                let text = self
+                    .filled(runner, test, &transcript, &|_| test.span.clone())?
+                    .unwrap_or(draft);
+                let is_refused = self.recording.findings[findings..]
+                    .iter()
+                    .any(|finding| matches!(finding, Finding::Refused(_)));
                 if text.trim_end() != old.text.trim_end() && !is_refused {
                     self.recording.changes.push((old, text));
                 }
@@ -90,17 +108,29 @@ impl<'a> Recorder<'a> {
     }
 
     /// The transcript's new text, if it changes. `locate` finds one of its lines in the spec.
-    fn filled(&mut self, runner: &mut Runner, test: &'a Test, transcript: &Transcript, locate: &dyn Fn(usize) -> Range<usize>) -> Result<Option<String>, Fault> {
+    fn filled(
+        &mut self,
+        runner: &mut Runner,
+        test: &'a Test,
+        transcript: &Transcript,
+        locate: &dyn Fn(usize) -> Range<usize>,
+    ) -> Result<Option<String>, Fault> {
         let findings = &mut self.recording.findings;
         let (mut bodies, mut difference) = (Vec::new(), None);
-        for (index, fill) in runner.retrying(|runner| fill(runner, test, &transcript.steps))?.into_iter().enumerate() {
+        for (index, fill) in
+            runner.retrying(|runner| fill(runner, test, &transcript.steps))?.into_iter().enumerate()
+        {
             let step = &transcript.steps[index];
             match fill {
                 Fill::Keep => {}
-                Fill::Write(lines, _) if step.bare || self.overwrite == Overwrite::All => bodies.push((index, lines)),
+                Fill::Write(lines, _) if step.bare || self.overwrite == Overwrite::All => {
+                    bodies.push((index, lines))
+                }
                 Fill::Write(_, verdict) => drop(difference.get_or_insert(verdict)),
                 Fill::Refuse(why, mend) => {
-                    findings.push(Finding::Refused(runner.spec.document.error(locate(step.line), why).help(mend)));
+                    findings.push(Finding::Refused(
+                        runner.spec.document.error(locate(step.line), why).help(mend),
+                    ));
                     return Ok(None);
                 }
             }
@@ -110,8 +140,13 @@ impl<'a> Recorder<'a> {
             return Ok(None);
         }
         findings.push(Finding::Filled(test, bodies.len()));
-        if let Some(line) = bodies.iter().flat_map(|body| &body.1).find(|line| line.starts_with("=> <")) {
-            findings.push(Finding::Remark(format!("“{}”: `{line}` checks only the type. Add steps that look inside it.", test.name)));
+        if let Some(line) =
+            bodies.iter().flat_map(|body| &body.1).find(|line| line.starts_with("=> <"))
+        {
+            findings.push(Finding::Remark(format!(
+                "“{}”: `{line}` checks only the type. Add steps that look inside it.",
+                test.name
+            )));
         }
         Ok(Some(edit::replace_bodies(transcript, &bodies, test.matching.mode == Mode::Exact)))
     }

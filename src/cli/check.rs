@@ -32,9 +32,16 @@ impl Check {
     pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
         let spec = Spec::load(&self.spec)?;
         let chosen = choose_tests(&spec, &self.tests)?;
-        let submission = Submission::read(&self.submission, &spec).map_err(|problem| bad_call(&problem))?;
-        let mut worker = python.worker(&spec.requires, [spec.secret_paths(), vec![self.submission.clone()]].concat());
-        let mut report = engine::grade(&spec, &submission, worker.as_mut().map_err(|fault| fault.clone()), &chosen)?;
+        let submission =
+            Submission::read(&self.submission, &spec).map_err(|problem| bad_call(&problem))?;
+        let mut worker = python
+            .worker(&spec.requires, [spec.secret_paths(), vec![self.submission.clone()]].concat());
+        let mut report = engine::grade(
+            &spec,
+            &submission,
+            worker.as_mut().map_err(|fault| fault.clone()),
+            &chosen,
+        )?;
         for test in &mut report.tests {
             if test.hidden && !self.show_hidden {
                 test.conceal();
@@ -56,10 +63,20 @@ impl Check {
 
     fn repeat(&self, python: &PythonOptions, test: &str) -> String {
         let text = |path: &Path| path.to_string_lossy().into_owned();
-        let mut words = vec![own_name(), "check".into(), text(&self.spec), text(&self.submission), "--test".into(), test.into()];
+        let mut words = vec![
+            own_name(),
+            "check".into(),
+            text(&self.spec),
+            text(&self.submission),
+            "--test".into(),
+            test.into(),
+        ];
         words.extend(python.python.iter().flat_map(|python| ["--python".into(), text(python)]));
         words.extend(self.show_hidden.then(|| "--show-hidden".into()));
-        shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()
+        shlex::Quoter::new()
+            .allow_nul(true)
+            .join(words.iter().map(String::as_str))
+            .unwrap_or_default()
     }
 }
 
@@ -68,6 +85,7 @@ fn own_name() -> String {
     let started_as = std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned();
     let this = std::env::current_exe().ok();
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let found = std::env::split_paths(&path).find_map(|folder| folder.join("gradelark").canonicalize().ok());
+    let found = std::env::split_paths(&path)
+        .find_map(|folder| folder.join("gradelark").canonicalize().ok());
     if found == this { "gradelark".into() } else { started_as }
 }

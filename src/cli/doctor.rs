@@ -39,7 +39,9 @@ impl Doctor {
         }
         print(&match self.format {
             Format::Text => findings.text(),
-            Format::Json => serde_json::to_string_pretty(&findings).expect("findings are plain data") + "\n",
+            Format::Json => {
+                serde_json::to_string_pretty(&findings).expect("findings are plain data") + "\n"
+            }
         })?;
         Ok(if findings.can_grade { Exit::Success } else { Exit::Fault })
     }
@@ -65,16 +67,37 @@ impl Findings {
 
     fn text(&self) -> String {
         let mut text = format!("gradelark  {}\n", env!("CARGO_PKG_VERSION"));
-        if let (Some(python), Some(executable), Some(isolation)) = (&self.python, &self.executable, self.isolation) {
-            let landlock = if self.landlock_abi > 0 { format!("ABI {}", self.landlock_abi) } else { "not available".into() };
+        if let (Some(python), Some(executable), Some(isolation)) =
+            (&self.python, &self.executable, self.isolation)
+        {
+            let landlock = if self.landlock_abi > 0 {
+                format!("ABI {}", self.landlock_abi)
+            } else {
+                "not available".into()
+            };
             text += &format!("Python     {python} at {executable}\n");
-            text += &format!("Runs       {}\n", if self.fork_server { "forked from a warm interpreter" } else { "each in a fresh interpreter" });
+            text += &format!(
+                "Runs       {}\n",
+                if self.fork_server {
+                    "forked from a warm interpreter"
+                } else {
+                    "each in a fresh interpreter"
+                }
+            );
             text += &format!("Isolation  {isolation}\n  Landlock {landlock}\n");
-            text += &format!("  seccomp  {}\n  runs as  {}\n", if self.seccomp { "available" } else { "not available" }, self.runs_as);
+            text += &format!(
+                "  seccomp  {}\n  runs as  {}\n",
+                if self.seccomp { "available" } else { "not available" },
+                self.runs_as
+            );
         }
         for problem in &self.problems {
             text += &format!("\nProblem: {problem}\n");
         }
-        text + if self.can_grade { "\nA trial program ran correctly: this machine can grade.\n" } else { "\nThis machine cannot grade yet.\n" }
+        text + if self.can_grade {
+            "\nA trial program ran correctly: this machine can grade.\n"
+        } else {
+            "\nThis machine cannot grade yet.\n"
+        }
     }
 }

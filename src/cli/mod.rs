@@ -109,14 +109,18 @@ fn complain(error: &SpecError, exit: Exit) -> Exit {
 
 fn wants_colour(stream: &impl IsTerminal) -> bool {
     let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    stream.is_terminal() && !is_refused && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    stream.is_terminal()
+        && !is_refused
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
 /// A reader that has gone, such as `head`, is no error. A full disk is one.
 fn print(text: &str) -> Result<(), Fault> {
     let mut stdout = std::io::stdout();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Fault::Setup(format!("could not write the report: {error}"))),
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Fault::Setup(format!("could not write the report: {error}")))
+        }
         _ => Ok(()),
     }
 }
@@ -129,7 +133,12 @@ fn bad_call(problem: &str) -> Error {
 impl PythonOptions {
     fn worker(&self, requires: &[String], secret: Vec<PathBuf>) -> Result<Worker, Fault> {
         let interpreter = Interpreter::find(self.python.as_deref())?;
-        Worker::new(Launch { interpreter, requires: requires.to_vec(), secret, forks: !self.no_fork })
+        Worker::new(Launch {
+            interpreter,
+            requires: requires.to_vec(),
+            secret,
+            forks: !self.no_fork,
+        })
     }
 }
 
@@ -137,7 +146,11 @@ impl PythonOptions {
 fn choose_tests(spec: &Spec, names: &[String]) -> Result<Vec<usize>, SpecError> {
     let known: Vec<&str> = spec.tests.iter().map(|test| test.name.as_str()).collect();
     if let Some(unknown) = names.iter().find(|name| !known.contains(&name.as_str())) {
-        return Err(SpecError::new(format!("there is no test named `{unknown}`")).suggest(unknown, &known));
+        return Err(
+            SpecError::new(format!("there is no test named `{unknown}`")).suggest(unknown, &known)
+        );
     }
-    Ok((0..known.len()).filter(|&index| names.is_empty() || names.iter().any(|name| name == known[index])).collect())
+    Ok((0..known.len())
+        .filter(|&index| names.is_empty() || names.iter().any(|name| name == known[index]))
+        .collect())
 }

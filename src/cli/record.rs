@@ -31,15 +31,22 @@ pub struct Record {
 impl Record {
     pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
         let spec = Spec::load_without_snapshots(&self.spec)?;
-        let tests: Vec<&Test> = choose_tests(&spec, &self.tests)?.into_iter().map(|index| &spec.tests[index]).collect();
+        let tests: Vec<&Test> =
+            choose_tests(&spec, &self.tests)?.into_iter().map(|index| &spec.tests[index]).collect();
         let Some(reference) = &spec.reference else {
             let help = "add `reference = \"solution\"` above the first table: a folder or file, relative to the spec";
-            return Err(spec.document.error(0..0, "the spec names no reference to record from").help(help).into());
+            return Err(spec
+                .document
+                .error(0..0, "the spec names no reference to record from")
+                .help(help)
+                .into());
         };
-        let reference = Submission::read(reference, &spec).map_err(|problem| bad_call(&format!("the reference: {problem}")))?;
+        let reference = Submission::read(reference, &spec)
+            .map_err(|problem| bad_call(&format!("the reference: {problem}")))?;
         let mut worker = python.worker(&spec.requires, spec.secret_paths())?;
         let overwrite = if self.update { Overwrite::All } else { Overwrite::Bare };
-        let recording = author::record(&mut Runner::new(&spec, &reference, &mut worker), &tests, overwrite)?;
+        let recording =
+            author::record(&mut Runner::new(&spec, &reference, &mut worker), &tests, overwrite)?;
         let mut exit = Exit::Success;
         for (document, text) in &recording.changes {
             if self.check {
@@ -53,7 +60,11 @@ impl Record {
         }
         for (document, _) in &recording.changes {
             let path = document.path.display();
-            print(&if self.check { format!("{path} is out of date: run `gradelark record`.\n") } else { format!("Wrote {path}.\n") })?;
+            print(&if self.check {
+                format!("{path} is out of date: run `gradelark record`.\n")
+            } else {
+                format!("Wrote {path}.\n")
+            })?;
         }
         if exit == Exit::Success && recording.changes.is_empty() {
             print("Up to date: the reference passes, and nothing is left to record.\n")?;
@@ -65,12 +76,16 @@ impl Record {
         let (text, exit) = match finding {
             Finding::Filled(test, steps) => {
                 let verb = if self.check { "Not recorded" } else { "Recorded" };
-                (format!("{verb}: {} of “{}”.\n", count(steps, "step"), visible(&test.name)), Exit::Success)
+                (
+                    format!("{verb}: {} of “{}”.\n", count(steps, "step"), visible(&test.name)),
+                    Exit::Success,
+                )
             }
             Finding::Differs(test, verdict) => {
                 let mut result = engine::test_result(test, Ok(*verdict));
                 result.message.insert_str(0, "The reference does not pass. ");
-                let is_recorded = matches!(test.kind, Kind::Transcript { .. } | Kind::Generate { .. });
+                let is_recorded =
+                    matches!(test.kind, Kind::Transcript { .. } | Kind::Generate { .. });
                 result.hint = is_recorded.then(|| "If the reference is right, `gradelark record --update` overwrites the step.".into());
                 (report::failure(&result, wants_colour(&std::io::stdout())) + "\n", Exit::Failed)
             }

@@ -24,16 +24,27 @@ pub struct Attempt<'r, 'a> {
 pub type Begun = Result<Dialogue, End>;
 
 impl<'r, 'a> Attempt<'r, 'a> {
-    pub fn new(runner: &'r mut Runner<'a>, settings: &'r RunSettings, dice: Dice) -> Result<Self, Fault> {
+    pub fn new(
+        runner: &'r mut Runner<'a>,
+        settings: &'r RunSettings,
+        dice: Dice,
+    ) -> Result<Self, Fault> {
+        runner.spare.take_if(|_| !dice.reuses_process);
         runner.worker.fresh_folder(&runner.submission.files)?;
         Ok(Self { runner, settings, dice, session: None, history: Vec::new() })
     }
 
     /// Runs a step to its end. `typist` gives the next input, or `None` if there is no more.
-    pub fn perform(&mut self, action: &Action, typist: &dyn Fn(&Observation) -> Result<Option<Typed>, Fault>) -> Result<Observation, Fault> {
+    pub fn perform(
+        &mut self,
+        action: &Action,
+        typist: &dyn Fn(&Observation) -> Result<Option<Typed>, Fault>,
+    ) -> Result<Observation, Fault> {
         let begun = match action {
             Action::Python(code) => self.begin_step(code)?,
-            Action::Command { command: Command::Python(arguments), .. } => self.begin_program(arguments)?,
+            Action::Command { command: Command::Python(arguments), .. } => {
+                self.begin_program(arguments)?
+            }
             Action::Command { command: Command::Cat(files), .. } => return Ok(self.cat(files)),
         };
         let mut dialogue = match begun {
@@ -43,24 +54,45 @@ impl<'r, 'a> Attempt<'r, 'a> {
         while dialogue.is_waiting() {
             match typist(&dialogue.seen)? {
                 Some(typed) => dialogue.answer(typed, &mut self.dice)?,
-                None if dialogue.seen.typed.last() == Some(&Typed::EndOfInput) => dialogue.stay_at_end_of_input(&mut self.dice)?,
+                None if dialogue.seen.typed.last() == Some(&Typed::EndOfInput) => {
+                    dialogue.stay_at_end_of_input(&mut self.dice)?
+                }
                 None => break,
             }
         }
-        self.finish(dialogue, if let Action::Python(code) = action { Some(code) } else { None })
+        self.finish(dialogue, action)
     }
 
-    /// `code` is that of a `>>>` step, whose process is kept for the next one.
-    pub fn finish(&mut self, dialogue: Dialogue, code: Option<&str>) -> Result<Observation, Fault> {
+    /// Ends a step where it stands. The process of a `>>>` step is kept for the next one.
+    pub fn finish(&mut self, dialogue: Dialogue, action: &Action) -> Result<Observation, Fault> {
         let (seen, session) = dialogue.finish()?;
-        if let (Some(code), Some(session)) = (code, session) {
-            self.history.push((code.to_owned(), seen.typed.clone()));
-            self.session = Some(session);
-        }
-        if let Some(code) = code {
+        if let Action::Python(code) = action {
+            self.history.extend(session.is_some().then(|| (code.clone(), seen.typed.clone())));
+            self.session = session;
             self.check_instructors_syntax(code, &seen.end)?;
         }
         Ok(seen)
+    }
+
+    /// Gives the next `>>>` step the full time and output.
+    pub fn renew(&mut self) {
+        self.session.iter_mut().for_each(Session::renew);
+    }
+
+    /// A fresh folder and fresh code. No dialogue may be open.
+    pub fn start_over(&mut self) -> Result<(), Fault> {
+        self.session.take().map_or(Ok(()), |mut session| session.close())?;
+        self.history.clear();
+        self.runner.worker.fresh_folder(&self.runner.submission.files)
+    }
+
+    pub fn close(mut self) -> Result<Dice, Fault> {
+        match self.session.take() {
+            Some(session) if self.dice.reuses_process => self.runner.spare = Some(session),
+            Some(mut session) => session.close()?,
+            None => {}
+        }
+        Ok(self.dice)
     }
 
     pub fn begin_step(&mut self, code: &str) -> Result<Begun, Fault> {
@@ -107,7 +139,9 @@ impl<'r, 'a> Attempt<'r, 'a> {
         let submission = self.runner.submission;
         let mut arguments = arguments.to_vec();
         let script = arguments[0].trim_start_matches("./").to_owned();
-        let file = submission.resolve(&script).filter(|file| *file == script || submission.is_wanted(&script));
+        let file = submission
+            .resolve(&script)
+            .filter(|file| *file == script || submission.is_wanted(&script));
         let on_disk = self.runner.worker.read_file(file.unwrap_or(&script), u64::MAX);
         if on_disk.is_none() && !script.starts_with('-') {
             return Ok(Err(End::Stopped(Stop::MissingFile(script), Vec::new())));
@@ -116,12 +150,22 @@ impl<'r, 'a> Attempt<'r, 'a> {
             file.clone_into(&mut arguments[0]);
         }
         // An earlier step may have written or changed the file.
-        let key = file.filter(|file| submission.files.get(*file) == on_disk.as_ref()).map(|file| (file.to_owned(), false));
+        let key = file
+            .filter(|file| submission.files.get(*file) == on_disk.as_ref())
+            .map(|file| (file.to_owned(), false));
         let mut session = self.open_session()?;
         let compiled = key.as_ref().and_then(|key| self.runner.compiled.get(key));
-        let source = key.as_ref().filter(|_| compiled.is_none()).and_then(|key| submission.source(&key.0));
+        let source =
+            key.as_ref().filter(|_| compiled.is_none()).and_then(|key| submission.source(&key.0));
         let code = Code { source: source.as_deref(), compiled: compiled.map(String::as_str) };
-        session.send(&Request::Program { arguments: &arguments, code, before: self.settings.before.as_deref() }, self.dice.script());
+        session.send(
+            &Request::Program {
+                arguments: &arguments,
+                code,
+                before: self.settings.before.as_deref(),
+            },
+            self.dice.script(),
+        );
         let mut dialogue = Dialogue::begin(session, true, &mut self.dice)?;
         self.runner.compiled.extend(key.zip(dialogue.compiled.take()));
         if let (false, End::Raised(error)) = (dialogue.is_prepared, &dialogue.seen.end) {
@@ -131,7 +175,11 @@ impl<'r, 'a> Attempt<'r, 'a> {
     }
 
     pub(super) fn open_session(&mut self) -> Result<Session, Fault> {
-        self.runner.worker.session(self.settings.limits, self.dice.seed_for_process(), self.dice.hooked)
+        self.runner.worker.session(
+            self.settings.limits,
+            self.dice.seed_for_process(),
+            self.dice.hooked,
+        )
     }
 
     fn cat(&self, files: &[String]) -> Observation {
@@ -140,7 +188,9 @@ impl<'r, 'a> Attempt<'r, 'a> {
         for name in files {
             let file = self.runner.submission.resolve(name).unwrap_or(name);
             match self.runner.worker.read_file(file, limit + 1) {
-                Some(bytes) if bytes.len() as u64 <= limit => seen.printed[0].text += &decode_output(&bytes),
+                Some(bytes) if bytes.len() as u64 <= limit => {
+                    seen.printed[0].text += &decode_output(&bytes)
+                }
                 Some(_) => seen.end = End::Stopped(Stop::Limit(Limit::Output), Vec::new()),
                 None => seen.end = End::Stopped(Stop::MissingFile(name.clone()), Vec::new()),
             }
@@ -150,7 +200,8 @@ impl<'r, 'a> Attempt<'r, 'a> {
 
     /// An error ahead of the student's code is the instructor's, unless `before` imports that code.
     pub(super) fn check_before(&self, error: &Exception) -> Result<(), Fault> {
-        let is_students = error.is_a("ImportError") || error.frames.iter().any(|frame| self.runner.submission.is_own(&frame.file));
+        let is_students = error.is_a("ImportError")
+            || error.frames.iter().any(|frame| self.runner.submission.is_own(&frame.file));
         if self.settings.before.is_none() || is_students {
             return Ok(());
         }
@@ -162,7 +213,10 @@ impl<'r, 'a> Attempt<'r, 'a> {
         if matches!(end, End::Raised(error) if error.is_a("SyntaxError"))
             && let Some(error) = self.runner.syntax_error(&mut None, code)?
         {
-            return Err(Fault::Spec(format!("the spec's own code `{code}` is not valid Python: {}", error.message)));
+            return Err(Fault::Spec(format!(
+                "the spec's own code `{code}` is not valid Python: {}",
+                error.message
+            )));
         }
         Ok(())
     }

@@ -22,9 +22,14 @@ pub struct Dialogue {
 
 impl Dialogue {
     /// Follows a request that has just been sent.
-    pub(super) fn begin(session: Session, is_program: bool, dice: &mut Dice) -> Result<Self, Fault> {
+    pub(super) fn begin(
+        session: Session,
+        is_program: bool,
+        dice: &mut Dice,
+    ) -> Result<Self, Fault> {
         let seen = Observation::silent(End::Waiting(Vec::new()));
-        let mut dialogue = Self { session, seen, is_program, compiled: None, is_prepared: !is_program };
+        let mut dialogue =
+            Self { session, seen, is_program, compiled: None, is_prepared: !is_program };
         dialogue.listen(dice)?;
         Ok(dialogue)
     }
@@ -61,7 +66,9 @@ impl Dialogue {
                 Pause::Compiled(code) if !self.is_prepared => self.compiled = Some(code),
                 Pause::Prepared if !self.is_prepared => self.is_prepared = true,
                 Pause::Read { prompt, frames } => break (End::Waiting(frames), prompt),
-                Pause::Done(End::Exited(0)) if self.is_program => break (End::Returned(Value::None), String::new()),
+                Pause::Done(End::Exited(0)) if self.is_program => {
+                    break (End::Returned(Value::None), String::new());
+                }
                 Pause::Done(end) => break (end, String::new()),
                 _ => break (self.session.stop(Stop::LostContact)?, String::new()),
             }
@@ -81,7 +88,9 @@ impl Dialogue {
     pub(super) fn finish(mut self) -> Result<(Observation, Option<Session>), Fault> {
         let can_go_on = !self.is_program
             && self.session.is_alive()
-            && (!self.is_waiting() || self.session.abandon(&[]) && matches!(self.session.next()?, Pause::Done(End::Raised(_))));
+            && (!self.is_waiting()
+                || self.session.abandon(&[])
+                    && matches!(self.session.next()?, Pause::Done(End::Raised(_))));
         if !can_go_on {
             self.session.close()?;
         }

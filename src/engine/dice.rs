@@ -18,6 +18,10 @@ pub struct Dice {
     current_step: Option<usize>,
     processes: u64,
     pub draws: Draws,
+    /// The draws of loading, and of each step that drew, recorded or not.
+    by_step: Vec<(Option<usize>, Draws)>,
+    /// Whether the `>>>` steps may run in the process of an earlier pass.
+    pub(super) reuses_process: bool,
 }
 
 impl Dice {
@@ -26,9 +30,19 @@ impl Dice {
     }
 
     /// The dice for run `number` of a walk.
-    pub fn scripted(settings: &RunSettings, number: u64, script: Vec<u64>, first_step: Option<usize>) -> Self {
+    pub fn scripted(
+        settings: &RunSettings,
+        number: u64,
+        script: Vec<u64>,
+        first_step: Option<usize>,
+    ) -> Self {
         let seed = derive_seed(settings.seed.unwrap_or_default(), number);
         Self { seed, hooked: true, script, first_step, ..Self::default() }
+    }
+
+    /// The same script, with other draws wherever it says nothing.
+    pub fn reseeded(self, number: u64) -> Self {
+        Self { seed: derive_seed(self.seed, number), ..self }
     }
 
     /// Two programs of one test both start from a written seed, but draw apart in a walk.
@@ -43,13 +57,40 @@ impl Dice {
     }
 
     pub(super) fn script(&self) -> &[u64] {
-        self.script.get(self.draws.listed.len()..).filter(|_| self.is_recording()).unwrap_or_default()
+        self.script
+            .get(self.draws.listed.len()..)
+            .filter(|_| self.is_recording())
+            .unwrap_or_default()
     }
 
     pub(super) fn absorb(&mut self, draws: Draws) {
+        if self.hooked && (!draws.is_empty() || !draws.told.is_empty()) {
+            match self.by_step.iter_mut().find(|(step, _)| *step == self.current_step) {
+                Some((_, so_far)) => so_far.append(draws.clone()),
+                None => self.by_step.push((self.current_step, draws.clone())),
+            }
+        }
         if self.is_recording() {
             self.draws.append(draws);
         }
+    }
+
+    pub(super) fn phases_that_drew(&self) -> usize {
+        self.by_step.iter().filter(|(_, draws)| !draws.is_empty()).count()
+    }
+
+    /// The draws that best explain a step: its own, or else all before it.
+    pub(super) fn draws_of(&self, step: usize) -> Draws {
+        let drew_itself = self.by_step.iter().any(|(other, _)| *other == Some(step));
+        let mut all = Draws::default();
+        for (_, draws) in self
+            .by_step
+            .iter()
+            .filter(|(other, _)| *other == Some(step) || !drew_itself && *other < Some(step))
+        {
+            all.append(draws.clone());
+        }
+        all
     }
 
     fn is_recording(&self) -> bool {

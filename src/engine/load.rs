@@ -45,12 +45,18 @@ impl Attempt<'_, '_> {
     /// A process that is ready for steps, or why there is none.
     pub(super) fn load(&mut self) -> Result<Result<Session, End>, Fault> {
         let Some(file) = self.runner.submission.resolve(&self.settings.module) else {
-            return Ok(Err(End::Stopped(Stop::MissingFile(self.settings.module.clone()), Vec::new())));
+            return Ok(Err(End::Stopped(
+                Stop::MissingFile(self.settings.module.clone()),
+                Vec::new(),
+            )));
         };
         let forgiving = self.settings.load == Load::Forgiving;
-        let known = self.runner.plans.iter().position(|(settings, _)| settings.loads_like(self.settings));
+        let known =
+            self.runner.plans.iter().position(|(settings, _)| settings.loads_like(self.settings));
         let plan = known.unwrap_or_else(|| {
-            self.runner.plans.push((self.settings.clone(), Plan { skip: Vec::new(), stubs: self.stubs(file) }));
+            self.runner
+                .plans
+                .push((self.settings.clone(), Plan { skip: Vec::new(), stubs: self.stubs(file) }));
             self.runner.plans.len() - 1
         });
         let dice = self.dice.clone();
@@ -61,28 +67,52 @@ impl Attempt<'_, '_> {
                 Loaded::NotCompiled(_) if forgiving && !self.runner.salvaged.contains_key(file) => {
                     self.runner.salvage(file)?;
                 }
-                Loaded::Runaway(statement, end) if self.runner.plans[plan].1.skip.len() < MAX_SKIPPED => {
+                Loaded::Runaway(statement, end)
+                    if self.runner.plans[plan].1.skip.len() < MAX_SKIPPED =>
+                {
                     self.runner.plans[plan].1.skip.push(statement.index);
                     self.note_abandoned(file, statement.line, &end);
                 }
-                Loaded::NotCompiled(end) | Loaded::Runaway(_, end) | Loaded::Failed(end) => break end,
+                Loaded::NotCompiled(end) | Loaded::Runaway(_, end) | Loaded::Failed(end) => {
+                    break end;
+                }
             }
         };
         Ok(Err(End::NotRun(Stage::Loading(file.to_owned()), Box::new(end))))
     }
 
     fn stubs(&self, file: &str) -> BTreeMap<String, String> {
-        let (spec, text) = (self.runner.spec, self.runner.submission.source(file).unwrap_or_default());
+        let (spec, text) =
+            (self.runner.spec, self.runner.submission.source(file).unwrap_or_default());
         let is_there = |name: &&str| text.contains(name.rsplit('.').next().unwrap_or(name));
-        let doubled: Vec<&String> = spec.names.keys().filter(|name| spec.spellings(name).filter(is_there).count() > 1).collect();
-        let Some(source) = (!doubled.is_empty()).then(|| Source::parse(text)) else { return BTreeMap::new() };
-        let in_use = |name: &String| spelling_in_use(&source, spec.spellings(name).map(str::to_owned).collect());
-        doubled.into_iter().filter_map(|name| Some((name.clone(), in_use(name).filter(|spelling| spelling != name)?))).collect()
+        let doubled: Vec<&String> = spec
+            .names
+            .keys()
+            .filter(|name| spec.spellings(name).filter(is_there).count() > 1)
+            .collect();
+        let Some(source) = (!doubled.is_empty()).then(|| Source::parse(text)) else {
+            return BTreeMap::new();
+        };
+        let in_use = |name: &String| {
+            spelling_in_use(&source, spec.spellings(name).map(str::to_owned).collect())
+        };
+        doubled
+            .into_iter()
+            .filter_map(|name| {
+                Some((name.clone(), in_use(name).filter(|spelling| spelling != name)?))
+            })
+            .collect()
     }
 
     fn try_load(&mut self, file: &str, plan: &Plan) -> Result<Loaded, Fault> {
         let forgiving = self.settings.load == Load::Forgiving;
-        let mut session = self.open_session()?;
+        let mut session = match self.runner.spare.take() {
+            Some(mut spare) => {
+                spare.start_over(self.dice.seed_for_process());
+                spare
+            }
+            None => self.open_session()?,
+        };
         let salvaged = self.runner.salvaged.get(file).filter(|_| forgiving).cloned();
         for lost in salvaged.iter().flat_map(|salvaged| &salvaged.lost) {
             self.runner.note(explain::lost_note(self.runner, file, lost));
@@ -115,7 +145,9 @@ impl Attempt<'_, '_> {
                     self.runner.compiled.insert(key.clone(), code);
                 }
                 Pause::Prepared if !is_prepared => is_prepared = true,
-                Pause::Statement { index, line } if statements.last().is_none_or(|last| last.index < index) => {
+                Pause::Statement { index, line }
+                    if statements.last().is_none_or(|last| last.index < index) =>
+                {
                     let time = session.time_used();
                     if let Some(last) = statements.last_mut() {
                         last.time = time.saturating_sub(last.time);
@@ -123,14 +155,19 @@ impl Attempt<'_, '_> {
                     statements.push(Statement { index, line, time });
                     has_read = false;
                 }
-                Pause::Abandoned { line, end } if !has_read => self.note_abandoned(file, line, &end),
+                Pause::Abandoned { line, end } if !has_read => {
+                    self.note_abandoned(file, line, &end)
+                }
                 Pause::Abandoned { .. } => {}
                 Pause::Read { frames, .. } => {
                     self.dice.absorb(session.take_draws());
                     // A second read means that the statement swallowed the first interruption.
-                    let statement = statements.last().filter(|_| !std::mem::replace(&mut has_read, true));
+                    let statement =
+                        statements.last().filter(|_| !std::mem::replace(&mut has_read, true));
                     match statement.filter(|_| session.abandon(self.dice.script())) {
-                        Some(statement) => self.note_abandoned(file, statement.line, &End::Waiting(frames)),
+                        Some(statement) => {
+                            self.note_abandoned(file, statement.line, &End::Waiting(frames))
+                        }
                         None => break End::Waiting(frames),
                     }
                 }
@@ -179,7 +216,9 @@ fn culprit(mut statements: Vec<Statement>, end: &End, limit: Duration) -> Option
     let last = statements.last_mut()?;
     last.time = limit.saturating_sub(last.time);
     match end {
-        End::Stopped(Stop::Limit(Limit::Time), _) => statements.into_iter().max_by_key(|statement| statement.time),
+        End::Stopped(Stop::Limit(Limit::Time), _) => {
+            statements.into_iter().max_by_key(|statement| statement.time)
+        }
         _ => statements.pop(),
     }
 }

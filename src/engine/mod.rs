@@ -1,10 +1,13 @@
 //! The loop that grades one submission.
 
 mod attempt;
+mod checker;
 mod dialogue;
 mod dice;
 pub mod explain;
+pub mod explore;
 mod load;
+pub mod odds;
 mod rules;
 mod runner;
 pub mod steps;
@@ -14,9 +17,9 @@ pub use runner::Runner;
 
 use crate::fault::Fault;
 use crate::python::Worker;
-use crate::result::{Evidence, Report, Status, TestResult, rounded};
+use crate::result::{Evidence, Randomness, Report, Status, TestResult, rounded};
 use crate::sandbox::Isolation;
-use crate::spec::{Kind, Spec, Test};
+use crate::spec::{Kind, Random, Spec, Test};
 use crate::submission::Submission;
 
 /// What became of a test that was run to its end. A `Fault` is not one of these.
@@ -28,12 +31,20 @@ pub struct Verdict {
     pub message: String,
     pub evidence: Option<Evidence>,
     pub notes: Vec<String>,
+    pub randomness: Option<Randomness>,
 }
 
 impl Verdict {
     fn new(status: Status, message: impl Into<String>) -> Self {
         let credit = if status == Status::Pass { 1.0 } else { 0.0 };
-        Self { status, credit, message: message.into(), evidence: None, notes: Vec::new() }
+        Self {
+            status,
+            credit,
+            message: message.into(),
+            evidence: None,
+            notes: Vec::new(),
+            randomness: None,
+        }
     }
 
     fn pass() -> Self {
@@ -47,7 +58,12 @@ impl Verdict {
 
 /// Grades the tests with the indexes `chosen`. A prerequisite is run too, and shown if it failed.
 /// The only error is `Fault::Interrupted`: any other fault is part of the report.
-pub fn grade(spec: &Spec, submission: &Submission, worker: Result<&mut Worker, Fault>, chosen: &[usize]) -> Result<Report, Fault> {
+pub fn grade(
+    spec: &Spec,
+    submission: &Submission,
+    worker: Result<&mut Worker, Fault>,
+    chosen: &[usize],
+) -> Result<Report, Fault> {
     let mut needed = vec![false; spec.tests.len()];
     for (index, test) in spec.tests.iter().enumerate().rev() {
         needed[index] |= chosen.contains(&index);
@@ -58,12 +74,16 @@ pub fn grade(spec: &Spec, submission: &Submission, worker: Result<&mut Worker, F
     let mut runner = worker.map(|worker| Runner::new(spec, submission, worker));
     let mut results: Vec<Option<TestResult>> = Vec::new();
     for (test, is_needed) in spec.tests.iter().zip(needed) {
-        let prerequisites: Vec<&TestResult> = test.after.iter().filter_map(|&earlier| results[earlier].as_ref()).collect();
-        let result = is_needed.then(|| grade_test(&mut runner, test, &prerequisites)).transpose()?;
+        let prerequisites: Vec<&TestResult> =
+            test.after.iter().filter_map(|&earlier| results[earlier].as_ref()).collect();
+        let result =
+            is_needed.then(|| grade_test(&mut runner, test, &prerequisites)).transpose()?;
         results.push(result);
     }
     let shown = results.into_iter().enumerate().filter_map(|(index, result)| {
-        result.filter(|result| chosen.contains(&index) || !matches!(result.status, Status::Pass | Status::Manual))
+        result.filter(|result| {
+            chosen.contains(&index) || !matches!(result.status, Status::Pass | Status::Manual)
+        })
     });
     let mut report = Report::new(&spec.title, shown.collect());
     report.notes.clone_from(&submission.notes);
@@ -80,8 +100,14 @@ pub fn grade(spec: &Spec, submission: &Submission, worker: Result<&mut Worker, F
     Ok(report)
 }
 
-fn grade_test(runner: &mut Result<Runner, Fault>, test: &Test, prerequisites: &[&TestResult]) -> Result<TestResult, Fault> {
-    let having = |statuses: &[Status]| prerequisites.iter().find(|earlier| statuses.contains(&earlier.status));
+fn grade_test(
+    runner: &mut Result<Runner, Fault>,
+    test: &Test,
+    prerequisites: &[&TestResult],
+) -> Result<TestResult, Fault> {
+    let having = |statuses: &[Status]| {
+        prerequisites.iter().find(|earlier| statuses.contains(&earlier.status))
+    };
     let verdict = if let Some(failed) = having(&[Status::Fail, Status::Skip]) {
         Ok(Verdict::new(Status::Skip, format!("This test runs once “{}” passes.", failed.name)))
     } else if let Some(broken) = having(&[Status::Error]) {
@@ -89,7 +115,10 @@ fn grade_test(runner: &mut Result<Runner, Fault>, test: &Test, prerequisites: &[
     } else if let Kind::Manual(rubric) = &test.kind {
         Ok(Verdict::new(Status::Manual, rubric))
     } else {
-        runner.as_mut().map_err(|fault| fault.clone()).and_then(|runner| runner.retrying(|runner| judge_test(runner, test)))
+        runner
+            .as_mut()
+            .map_err(|fault| fault.clone())
+            .and_then(|runner| runner.retrying(|runner| judge_test(runner, test)))
     };
     match verdict {
         Err(Fault::Interrupted) => Err(Fault::Interrupted),
@@ -101,7 +130,10 @@ fn grade_test(runner: &mut Result<Runner, Fault>, test: &Test, prerequisites: &[
 pub fn test_result(test: &Test, verdict: Result<Verdict, Fault>) -> TestResult {
     let (score, verdict) = match verdict {
         Ok(verdict) => (Some(rounded(verdict.credit * test.points)), verdict),
-        Err(fault) => (None, Verdict::new(Status::Error, format!("The grader failed, not your code: {fault}"))),
+        Err(fault) => (
+            None,
+            Verdict::new(Status::Error, format!("The grader failed, not your code: {fault}")),
+        ),
     };
     TestResult {
         name: test.name.clone(),
@@ -115,13 +147,20 @@ pub fn test_result(test: &Test, verdict: Result<Verdict, Fault>) -> TestResult {
         hint: test.hint.clone().filter(|_| verdict.status == Status::Fail),
         notes: verdict.notes,
         evidence: verdict.evidence,
+        randomness: verdict.randomness,
         repeat: None,
     }
 }
 
 pub fn judge_test(runner: &mut Runner, test: &Test) -> Result<Verdict, Fault> {
     let verdict = match &test.kind {
-        Kind::Transcript { transcript, .. } | Kind::Generate { transcript, .. } => steps::judge(runner, test, &transcript.steps)?,
+        Kind::Transcript { transcript, .. } | Kind::Generate { transcript, .. } => {
+            match test.random {
+                Random::Seeded => steps::judge(runner, test, &transcript.steps)?,
+                Random::Odds | Random::Any => odds::judge(runner, test, &transcript.steps)?,
+            }
+        }
+        Kind::Checker(function) => checker::judge(runner, test, function.get_ref())?,
         Kind::Rules(rules) => rules::judge(runner, test, rules)?,
         Kind::Manual(rubric) => Verdict::new(Status::Manual, rubric),
     };

@@ -23,7 +23,8 @@ pub fn judge(runner: &mut Runner, test: &Test, rules: &[Rule]) -> Result<Verdict
         return Ok(Verdict::pass());
     }
     places.dedup();
-    let evidence = Evidence { traceback: explain::own_lines(runner, &places), ..Evidence::default() };
+    let evidence =
+        Evidence { traceback: explain::own_lines(runner, &places), ..Evidence::default() };
     let credit = if test.credit == Credit::Each { kept as f64 / rules.len() as f64 } else { 0.0 };
     Ok(Verdict { credit, ..Verdict::fail(messages.join(" "), evidence) })
 }
@@ -36,12 +37,25 @@ fn breaches(runner: &mut Runner, rule: &Rule, wanted: &str) -> Result<Vec<Messag
         return Ok(vec![(explain::missing_file(runner, wanted), None)]);
     };
     let salvaged = runner.salvage(file)?;
-    let is_about_all_code = rule.within.is_empty() && !(rule.require.is_empty() && rule.forbid.is_empty());
+    let is_about_all_code =
+        rule.within.is_empty() && !(rule.require.is_empty() && rule.forbid.is_empty());
     // Layout can be judged in any text, and what is forbidden can hide in a part that is broken.
-    let main = Source::parse(if rule.within.is_empty() { submission.source(file).unwrap_or_default() } else { salvaged.source.clone() });
-    let others: Vec<(&str, Source)> = submission.own_sources().filter(|other| other.0 != file).map(|(path, text)| (path, Source::parse(text))).collect();
-    let files: Vec<(&str, &Source)> = [(file, &main)].into_iter().chain(others.iter().map(|(path, source)| (*path, source))).collect();
-    let found = check_rule(rule, &files, &|name| runner.spec.spellings(name).map(str::to_owned).collect());
+    let main = Source::parse(if rule.within.is_empty() {
+        submission.source(file).unwrap_or_default()
+    } else {
+        salvaged.source.clone()
+    });
+    let others: Vec<(&str, Source)> = submission
+        .own_sources()
+        .filter(|other| other.0 != file)
+        .map(|(path, text)| (path, Source::parse(text)))
+        .collect();
+    let files: Vec<(&str, &Source)> = [(file, &main)]
+        .into_iter()
+        .chain(others.iter().map(|(path, source)| (*path, source)))
+        .collect();
+    let found =
+        check_rule(rule, &files, &|name| runner.spec.spellings(name).map(str::to_owned).collect());
     if let Some(lost) = salvaged.lost.first().filter(|_| is_about_all_code && !found.is_empty()) {
         runner.note(explain::lost_note(runner, file, lost));
     }

@@ -24,16 +24,30 @@ pub struct Runner<'a> {
     /// Code as a run compiled it, by file and by whether it is split into statements.
     pub(super) compiled: HashMap<(String, bool), String>,
     pub(super) plans: Vec<(RunSettings, Plan)>,
+    /// The process of the last sample, which the next one may load into again.
+    pub(super) spare: Option<Session>,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(spec: &'a Spec, submission: &'a Submission, worker: &'a mut Worker) -> Self {
         worker.begin_submission();
-        Self { spec, submission, worker, notes: Vec::new(), salvaged: HashMap::new(), compiled: HashMap::new(), plans: Vec::new() }
+        Self {
+            spec,
+            submission,
+            worker,
+            notes: Vec::new(),
+            salvaged: HashMap::new(),
+            compiled: HashMap::new(),
+            plans: Vec::new(),
+            spare: None,
+        }
     }
 
     /// Does `work` again with fresh processes if one of the grader's own fails.
-    pub fn retrying<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+    pub fn retrying<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         for _ in 1..TRIES {
             match work(self) {
                 Err(Fault::Process(_)) => self.worker.restart(),
@@ -62,9 +76,14 @@ impl<'a> Runner<'a> {
     }
 
     /// Asks a process in which no student code has run. `session` keeps it for the next question.
-    pub(super) fn syntax_error(&mut self, session: &mut Option<Session>, source: &str) -> Result<Option<SyntaxError>, Fault> {
+    pub(super) fn syntax_error(
+        &mut self,
+        session: &mut Option<Session>,
+        source: &str,
+    ) -> Result<Option<SyntaxError>, Fault> {
         let live = session.take().filter(Session::is_alive);
-        let session = session.insert(live.map_or_else(|| self.worker.session(Limits::default(), 0, false), Ok)?);
+        let session = session
+            .insert(live.map_or_else(|| self.worker.session(Limits::default(), 0, false), Ok)?);
         session.renew();
         session.send(&Request::Compile { source }, &[]);
         Ok(match session.next()? {
@@ -74,7 +93,11 @@ impl<'a> Runner<'a> {
                 line: error.frames.last().map_or(1, |frame| frame.line),
                 message: error.message,
             }),
-            _ => Some(SyntaxError { kind: "SyntaxError".into(), message: "too complex for Python to read".into(), line: 1 }),
+            _ => Some(SyntaxError {
+                kind: "SyntaxError".into(),
+                message: "too complex for Python to read".into(),
+                line: 1,
+            }),
         })
     }
 }

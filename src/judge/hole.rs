@@ -54,7 +54,9 @@ impl Search<'_> {
                 State::ByteRange { trans } => {
                     next.extend(byte.filter(|byte| trans.matches_byte(*byte)).map(|_| trans.next));
                 }
-                State::Sparse(sparse) => next.extend(byte.and_then(|byte| sparse.matches_byte(byte))),
+                State::Sparse(sparse) => {
+                    next.extend(byte.and_then(|byte| sparse.matches_byte(byte)))
+                }
                 State::Dense(dense) => next.extend(byte.and_then(|byte| dense.matches_byte(byte))),
                 State::Look { look, next } if self.nfa.look_matcher().matches(*look, line, at) => {
                     self.stack.push(*next);

@@ -1,10 +1,12 @@
 //! Observation against expectation. Nothing here does I/O.
 
 mod hole;
+mod odds;
 mod prompt;
 mod text;
 mod units;
 mod value;
+mod walk;
 
 use serde::Deserialize;
 
@@ -12,8 +14,10 @@ use crate::observation::{End, Observation, Printed};
 use crate::transcript::{Ending, Outcome, Pattern};
 use crate::value::Value;
 
+pub use odds::{FALSE_FAILURE, Found, Sampling, Tally, WrongOdds};
 pub use text::Mismatch;
 pub use value::same_value;
+pub use walk::{Walk, approximately};
 
 /// What counts in printed text: the spec's `match`.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
@@ -45,14 +49,21 @@ impl Default for Matching {
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Difference {
     /// In the text printed after `inputs` inputs.
-    Text { inputs: usize, at: Mismatch },
+    Text {
+        inputs: usize,
+        at: Mismatch,
+    },
     TooLittleInput,
     TooMuchInput,
     Ending,
 }
 
 /// `None` if the run is the outcome.
-pub fn difference(expected: &Outcome, seen: &Observation, matching: &Matching) -> Option<Difference> {
+pub fn difference(
+    expected: &Outcome,
+    seen: &Observation,
+    matching: &Matching,
+) -> Option<Difference> {
     let expected_reads = expected.typed.len() + usize::from(expected.ending == Ending::Waiting);
     let reads = seen.typed.len() + usize::from(matches!(seen.end, End::Waiting(_)));
     for (inputs, (pattern, printed)) in expected.printed.iter().zip(&seen.printed).enumerate() {
@@ -68,13 +79,18 @@ pub fn difference(expected: &Outcome, seen: &Observation, matching: &Matching) -
     } else if reads > expected_reads {
         Some(Difference::TooMuchInput)
     } else {
-        let same = expected.typed == seen.typed && same_ending(&expected.ending, &seen.end, matching);
+        let same =
+            expected.typed == seen.typed && same_ending(&expected.ending, &seen.end, matching);
         (!same).then_some(Difference::Ending)
     }
 }
 
 /// The outcome that the run follows furthest, and how it differs, unless the run is one of them.
-pub fn nearest(outcomes: &[Outcome], seen: &Observation, matching: &Matching) -> (usize, Option<Difference>) {
+pub fn nearest(
+    outcomes: &[Outcome],
+    seen: &Observation,
+    matching: &Matching,
+) -> (usize, Option<Difference>) {
     let mut best = (0, None);
     for (index, outcome) in outcomes.iter().enumerate() {
         match difference(outcome, seen, matching) {
@@ -87,7 +103,12 @@ pub fn nearest(outcomes: &[Outcome], seen: &Observation, matching: &Matching) ->
 }
 
 /// Compares one stretch of text between inputs.
-pub fn text_mismatch(expected: &Pattern, printed: &Printed, before_read: bool, matching: &Matching) -> Option<Mismatch> {
+pub fn text_mismatch(
+    expected: &Pattern,
+    printed: &Printed,
+    before_read: bool,
+    matching: &Matching,
+) -> Option<Mismatch> {
     if matching.prompts || !before_read {
         return text::mismatch(expected, &printed.text, matching);
     }
@@ -108,8 +129,10 @@ pub fn same_ending(expected: &Ending, end: &End, matching: &Matching) -> bool {
             let matching = Matching { mode, ..*matching };
             let says = |message| text::mismatch(message, &exception.message, &matching).is_none();
             // `!! Exception` must not be earned by leaving the function out.
-            let is_missing = exception.frames.is_empty() && matches!(exception.name(), "NameError" | "AttributeError");
-            let is_right_type = if is_missing { exception.name() == name } else { exception.is_a(name) };
+            let is_missing = exception.frames.is_empty()
+                && matches!(exception.name(), "NameError" | "AttributeError");
+            let is_right_type =
+                if is_missing { exception.name() == name } else { exception.is_a(name) };
             is_right_type && message.as_ref().is_none_or(says)
         }
         (Ending::Exit(Some(expected)), End::Exited(status)) => expected == status,

@@ -8,7 +8,8 @@ use crate::transcript::{Pattern, Piece};
 pub fn printed_without(printed: &Printed) -> Vec<&str> {
     let (before, last_line) = split_last_line(&printed.text);
     let mut readings = vec![before];
-    readings.extend(printed.text.strip_suffix(&printed.prompt).filter(|_| !printed.prompt.is_empty()));
+    readings
+        .extend(printed.text.strip_suffix(&printed.prompt).filter(|_| !printed.prompt.is_empty()));
     // With at most a mark such as "> " to type behind, the question is on the line above.
     if !last_line.chars().any(char::is_alphanumeric) {
         readings.push(split_last_line(before.trim_end()).0);

@@ -28,52 +28,76 @@ fn assert_verdicts(mode: Mode, cases: &[(&str, &[&str], &[&str])]) {
 
 #[test]
 fn text_ignores_only_line_ends_trailing_spaces_and_blank_lines() {
-    assert_verdicts(Mode::Text, &[
-        ("a b\nc", &["\na b  \r\n \n\nc"], &["a  b\nc", " a b\nc", "a bc", "A b\nc", "a b\nc\nNone", "a b"]),
-        ("4", &["4"], &["164", "4.0", ""]),
-        ("{{.+}}\nAgain", &["No!\n\nAgain"], &["Again", "  \nAgain", "a\nb\nAgain"]),
-        ("Total: {{.*}}", &["Total:", "Total: 3"], &["Total:3"]),
-        ("Hi {{.+}}", &["Hi you"], &["Hi ", "Hi\nyou"]),
-        ("a\n{{.*}}\nb", &["a\nb", "a\nx\nb"], &["a\nx\ny\nb"]),
-        ("a\n{{...}}\nb", &["a\nb", "a\nx\ny\nb"], &["a\nxb", "a\nb\nc"]),
-        ("x\n  {{\\d}}", &["x\n\n  1"], &["x\n1"]),
-        ("a{{\\s+}}b", &["a \tb"], &["a\nb"]),
-        ("{{.*\\b4\\b.*}}", &["it is 4."], &["164"]),
-    ]);
+    assert_verdicts(
+        Mode::Text,
+        &[
+            (
+                "a b\nc",
+                &["\na b  \r\n \n\nc"],
+                &["a  b\nc", " a b\nc", "a bc", "A b\nc", "a b\nc\nNone", "a b"],
+            ),
+            ("4", &["4"], &["164", "4.0", ""]),
+            ("{{.+}}\nAgain", &["No!\n\nAgain"], &["Again", "  \nAgain", "a\nb\nAgain"]),
+            ("Total: {{.*}}", &["Total:", "Total: 3"], &["Total:3"]),
+            ("Hi {{.+}}", &["Hi you"], &["Hi ", "Hi\nyou"]),
+            ("a\n{{.*}}\nb", &["a\nb", "a\nx\nb"], &["a\nx\ny\nb"]),
+            ("a\n{{...}}\nb", &["a\nb", "a\nx\ny\nb"], &["a\nxb", "a\nb\nc"]),
+            ("x\n  {{\\d}}", &["x\n\n  1"], &["x\n1"]),
+            ("a{{\\s+}}b", &["a \tb"], &["a\nb"]),
+            ("{{.*\\b4\\b.*}}", &["it is 4."], &["164"]),
+        ],
+    );
 }
 
 #[test]
 fn exact_ignores_nothing() {
-    assert_verdicts(Mode::Exact, &[
-        ("a", &["a\n"], &["a", "a \n", "a\r\n", "a\n\n"]),
-        ("a{{no newline}}", &["a"], &["a\n"]),
-        ("a{{.*}}", &["a\n", "abc \n"], &["a\nb\n"]),
-    ]);
+    assert_verdicts(
+        Mode::Exact,
+        &[
+            ("a", &["a\n"], &["a", "a \n", "a\r\n", "a\n\n"]),
+            ("a{{no newline}}", &["a"], &["a\n"]),
+            ("a{{.*}}", &["a\n", "abc \n"], &["a\nb\n"]),
+        ],
+    );
 }
 
 #[test]
 fn words_keep_signs_points_and_symbols() {
-    assert_verdicts(Mode::Words, &[
-        ("You won, didn't you?", &["you  WON didnt\nyou", "You won! Didn’t you..."], &["You won", "Youwon didnt you"]),
-        ("x = -3.5", &["X=-3.5."], &["x = 3.5", "x = -35", "x = -3 5", "x -3.5"]),
-        ("door #3: 50%", &["Door # 3, 50 %"], &["door 3 50%", "door #3 50", "door #350%"]),
-        (".5 != 1 2", &[".5!=1,2"], &["5 != 1 2", ".5 = 1 2", ".5 != 12"]),
-        ("won {{.+}}", &["Won it all"], &["wonderful", "won "]),
-        ("got {{\\d+}}.{{\\d\\d}}", &["GOT: 3.50"], &["got 3.5"]),
-        ("{{[A-Z]+}} ok", &["ABC OK!"], &["abc ok"]),
-    ]);
+    assert_verdicts(
+        Mode::Words,
+        &[
+            (
+                "You won, didn't you?",
+                &["you  WON didnt\nyou", "You won! Didn’t you..."],
+                &["You won", "Youwon didnt you"],
+            ),
+            ("x = -3.5", &["X=-3.5."], &["x = 3.5", "x = -35", "x = -3 5", "x -3.5"]),
+            ("door #3: 50%", &["Door # 3, 50 %"], &["door 3 50%", "door #3 50", "door #350%"]),
+            (".5 != 1 2", &[".5!=1,2"], &["5 != 1 2", ".5 = 1 2", ".5 != 12"]),
+            ("won {{.+}}", &["Won it all"], &["wonderful", "won "]),
+            ("got {{\\d+}}.{{\\d\\d}}", &["GOT: 3.50"], &["got 3.5"]),
+            ("{{[A-Z]+}} ok", &["ABC OK!"], &["abc ok"]),
+        ],
+    );
 }
 
 #[test]
 fn numbers_are_compared_by_value_and_in_order() {
-    assert_verdicts(Mode::Numbers, &[
-        ("won 1 of 3, 33.30%", &["1/3 (33.3)", "1.0 - 03: 33.3."], &["3 1 33.3", "1 3 33.33", "1 3", "1 3 33.3 0", "-1 3 33.3"]),
-        ("1000 and 0.00001", &["1,000 1e-05"], &["1 0 0.00001"]),
-        ("100, 200", &["[100,200]", "100-200"], &["100200", "100 -200"]),
-        ("-5", &["-$5.00"], &["5", "--5"]),
-        ("12345678901234567890", &["12345678901234567890"], &["12345678901234567891"]),
-        ("{{...}} 4", &["9 9 4"], &["164"]),
-    ]);
+    assert_verdicts(
+        Mode::Numbers,
+        &[
+            (
+                "won 1 of 3, 33.30%",
+                &["1/3 (33.3)", "1.0 - 03: 33.3."],
+                &["3 1 33.3", "1 3 33.33", "1 3", "1 3 33.3 0", "-1 3 33.3"],
+            ),
+            ("1000 and 0.00001", &["1,000 1e-05"], &["1 0 0.00001"]),
+            ("100, 200", &["[100,200]", "100-200"], &["100200", "100 -200"]),
+            ("-5", &["-$5.00"], &["5", "--5"]),
+            ("12345678901234567890", &["12345678901234567890"], &["12345678901234567891"]),
+            ("{{...}} 4", &["9 9 4"], &["164"]),
+        ],
+    );
 }
 
 #[test]
@@ -102,7 +126,11 @@ fn a_prompt_is_ignored_however_it_was_printed() {
 fn values_follow_their_types() {
     let same = |expected, got, strict_types| {
         let (expected, got) = (Value::parse_expected(expected), Value::parse_observed(got));
-        same_value(&expected.unwrap(), &got.unwrap(), &Matching { strict_types, ..Matching::default() })
+        same_value(
+            &expected.unwrap(),
+            &got.unwrap(),
+            &Matching { strict_types, ..Matching::default() },
+        )
     };
     for (expected, got) in [
         ("1", "1.0"),

@@ -34,9 +34,11 @@ pub fn mismatch(expected: &Pattern, printed: &str, matching: &Matching) -> Optio
     if matching.mode == Mode::None || expected.as_literal() == Some(printed) {
         return None;
     }
-    let text = if matching.mode == Mode::Text { format!("{printed}\n") } else { printed.to_owned() };
+    let text =
+        if matching.mode == Mode::Text { format!("{printed}\n") } else { printed.to_owned() };
     let attempt = |grouped| {
-        let subject = Subject { text: &text, units: units(&text, matching.mode, grouped), matching };
+        let subject =
+            Subject { text: &text, units: units(&text, matching.mode, grouped), matching };
         let at = subject.mismatch(&items(expected, matching.mode, grouped))?;
         Some(Mismatch { got: at.got.min(printed.len()), ..at })
     };
@@ -56,11 +58,20 @@ fn items(pattern: &Pattern, mode: Mode, grouped: bool) -> (Vec<(Item<'_>, usize)
             Piece::Hole(hole) => push(Item::Hole(hole), 0),
             Piece::Anything => push(Item::Anything, 0),
             Piece::Text(text) if mode == Mode::Text => line_items(text, before_hole, push),
-            Piece::Text(text) if mode == Mode::Words => word_items(text, after_hole, before_hole, push),
+            Piece::Text(text) if mode == Mode::Words => {
+                word_items(text, after_hole, before_hole, push)
+            }
             Piece::Text(text) => {
                 for unit in units(text, mode, grouped) {
                     let number = Item::Number(&text[unit.start()..unit.end()]);
-                    push(if mode == Mode::Numbers { number } else { Item::Character(unit.character, None) }, unit.start());
+                    push(
+                        if mode == Mode::Numbers {
+                            number
+                        } else {
+                            Item::Character(unit.character, None)
+                        },
+                        unit.start(),
+                    );
                 }
             }
         }
@@ -90,11 +101,19 @@ fn line_items<'a>(text: &str, before_hole: bool, mut push: impl FnMut(Item<'a>, 
     }
 }
 
-fn word_items<'a>(text: &str, after_hole: bool, before_hole: bool, mut push: impl FnMut(Item<'a>, usize)) {
+fn word_items<'a>(
+    text: &str,
+    after_hole: bool,
+    before_hole: bool,
+    mut push: impl FnMut(Item<'a>, usize),
+) {
     let units = units(text, Mode::Words, false);
     for unit in &units {
         let continues_hole = after_hole && unit.start() == 0;
-        push(Item::Character(unit.character, (!continues_hole).then_some(unit.starts_word)), unit.start());
+        push(
+            Item::Character(unit.character, (!continues_hole).then_some(unit.starts_word)),
+            unit.start(),
+        );
     }
     let end = units.last().map_or(0, |unit| unit.end());
     if before_hole && end < text.len() {
@@ -147,13 +166,20 @@ impl Subject<'_> {
         let each = |step: &dyn Fn(usize) -> Option<usize>| -> Vec<usize> {
             reached.iter().filter_map(|offset| step(*offset)).collect()
         };
-        let over = |offset, fits: &dyn Fn(&Unit) -> bool| self.next_unit(offset).filter(fits).map(Unit::end);
+        let over = |offset, fits: &dyn Fn(&Unit) -> bool| {
+            self.next_unit(offset).filter(fits).map(Unit::end)
+        };
         match *item {
             Item::Character(character, starts_word) => each(&|offset| {
-                over(offset, &|unit| unit.character == character && starts_word.is_none_or(|starts| starts == unit.starts_word))
+                over(offset, &|unit| {
+                    unit.character == character
+                        && starts_word.is_none_or(|starts| starts == unit.starts_word)
+                })
             }),
             Item::Number(number) => each(&|offset| {
-                over(offset, &|unit| same_number(number, &self.text[unit.start()..unit.end()], self.matching))
+                over(offset, &|unit| {
+                    same_number(number, &self.text[unit.start()..unit.end()], self.matching)
+                })
             }),
             Item::SoftSpace(space) => each(&|offset| {
                 let start = if self.at_line_start(offset) { self.gap_end(offset) } else { offset };
@@ -162,14 +188,18 @@ impl Subject<'_> {
                 }
                 self.next_unit(offset).filter(|unit| unit.character == '\n').map(|_| offset)
             }),
-            Item::MaybePoint => each(&|offset| over(offset, &|unit| unit.character == '.').or(Some(offset))),
+            Item::MaybePoint => {
+                each(&|offset| over(offset, &|unit| unit.character == '.').or(Some(offset)))
+            }
             Item::LineEnd => each(&|offset| {
-                over(offset, &|unit| unit.character == '\n').or(self.at_line_start(offset).then_some(offset))
+                over(offset, &|unit| unit.character == '\n')
+                    .or(self.at_line_start(offset).then_some(offset))
             }),
             Item::WordEnd => each(&|offset| {
                 let next = self.units.get(self.index(offset));
                 let gap = &self.text[offset..self.gap_end(offset)];
-                next.is_none_or(|unit| unit.starts_word).then(|| offset + gap.len() - gap.trim_start().len())
+                next.is_none_or(|unit| unit.starts_word)
+                    .then(|| offset + gap.len() - gap.trim_start().len())
             }),
             Item::Hole(hole) => {
                 let mut starts: Vec<usize> = Vec::new();
@@ -184,7 +214,9 @@ impl Subject<'_> {
     }
 
     fn at_line_start(&self, offset: usize) -> bool {
-        self.index(offset).checked_sub(1).is_none_or(|previous| self.units[previous].character == '\n')
+        self.index(offset)
+            .checked_sub(1)
+            .is_none_or(|previous| self.units[previous].character == '\n')
     }
 
     fn boundaries(&self, from: usize, to: usize) -> impl Iterator<Item = usize> {

@@ -71,14 +71,24 @@ fn words(text: &str) -> Vec<Unit> {
             '!' if next == '=' => Some(Kind::Other),
             '\'' | '’' if inside_word => continue,
             '-' if inside_word => None,
-            _ if character.is_whitespace() || ".,;:!?'\"‘’“”…—¡¿。，、！？：；".contains(character) => None,
+            _ if character.is_whitespace()
+                || ".,;:!?'\"‘’“”…—¡¿。，、！？：；".contains(character) =>
+            {
+                None
+            }
             _ if character.is_numeric() => Some(Kind::Digit),
             _ if character.is_alphabetic() => Some(Kind::Letter),
             _ => Some(Kind::Other),
         };
         if let Some(kind) = kind {
-            let folded = character.to_uppercase().flat_map(char::to_lowercase).next().unwrap_or(character);
-            units.push(Unit::new(start, character.len_utf8(), folded, kind != word || kind == Kind::Other));
+            let folded =
+                character.to_uppercase().flat_map(char::to_lowercase).next().unwrap_or(character);
+            units.push(Unit::new(
+                start,
+                character.len_utf8(),
+                folded,
+                kind != word || kind == Kind::Other,
+            ));
         }
         (word, previous) = (kind.unwrap_or(Kind::Other), character);
     }
@@ -93,7 +103,8 @@ fn numbers(text: &str, grouped: bool) -> Vec<Unit> {
     let bytes = text.as_bytes();
     let byte = |index: usize| bytes.get(index).copied().unwrap_or(b' ');
     let before = |index: usize| text[..index].chars().next_back().unwrap_or(' ');
-    let digits_end = |start: usize| start + bytes[start..].iter().take_while(|b| b.is_ascii_digit()).count();
+    let digits_end =
+        |start: usize| start + bytes[start..].iter().take_while(|b| b.is_ascii_digit()).count();
     let mut units = Vec::new();
     let mut index = 0;
     while index < bytes.len() {
@@ -105,7 +116,11 @@ fn numbers(text: &str, grouped: bool) -> Vec<Unit> {
         let mut end = digits_end(index);
         let may_group = (1..=3).contains(&(end - index)) && byte(index) != b'0';
         // No list has an item such as 000, so that is a group under either reading.
-        while may_group && byte(end) == b',' && digits_end(end + 1) == end + 4 && (grouped || byte(end + 1) == b'0') {
+        while may_group
+            && byte(end) == b','
+            && digits_end(end + 1) == end + 4
+            && (grouped || byte(end + 1) == b'0')
+        {
             end += 4;
         }
         if is_point(end) {
@@ -116,7 +131,8 @@ fn numbers(text: &str, grouped: bool) -> Vec<Unit> {
             end = digits_end(exponent);
         }
         let signed = text[..index].trim_end_matches(['$', '£', '€']).strip_suffix('-');
-        let signed = signed.filter(|rest| !rest.ends_with(|c: char| c.is_alphanumeric() || c == '-'));
+        let signed =
+            signed.filter(|rest| !rest.ends_with(|c: char| c.is_alphanumeric() || c == '-'));
         let start = signed.map_or(index, str::len);
         units.push(Unit::new(start, end - start, '0', true));
         index = end;

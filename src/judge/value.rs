@@ -31,12 +31,17 @@ pub fn same_value(expected: &Value, got: &Value, matching: &Matching) -> bool {
             let allowed = (matching.tolerance * a.hypot(*b)).max(TOLERANCE_FLOOR);
             close(*a, *c) && close(*b, *d) || (a - c).hypot(b - d) <= allowed
         }
-        (Value::Complex(real, imaginary), got) if *imaginary == 0.0 => same(&Value::Float(*real), got),
-        (expected, Value::Complex(real, imaginary)) if *imaginary == 0.0 => same(expected, &Value::Float(*real)),
+        (Value::Complex(real, imaginary), got) if *imaginary == 0.0 => {
+            same(&Value::Float(*real), got)
+        }
+        (expected, Value::Complex(real, imaginary)) if *imaginary == 0.0 => {
+            same(expected, &Value::Float(*real))
+        }
         (Value::Str(expected), Value::Str(got)) => expected == got,
         (Value::Bytes(expected), Value::Bytes(got)) => expected == got,
         (Value::List(expected), Value::List(got)) | (Value::Tuple(expected), Value::Tuple(got)) => {
-            expected.len() == got.len() && expected.iter().zip(got).all(|(expected, got)| same(expected, got))
+            expected.len() == got.len()
+                && expected.iter().zip(got).all(|(expected, got)| same(expected, got))
         }
         (Value::Set(expected), Value::Set(got)) => pair_off(expected, got, |item| item, same),
         (Value::Dict(expected), Value::Dict(got)) => {
@@ -47,7 +52,8 @@ pub fn same_value(expected: &Value, got: &Value, matching: &Matching) -> bool {
 }
 
 fn is_instance(value: &Value, name: &str) -> bool {
-    let inherits = matches!(value, Value::Object(object) if object.types.iter().any(|own| own == name));
+    let inherits =
+        matches!(value, Value::Object(object) if object.types.iter().any(|own| own == name));
     let plain = value.content().type_name();
     inherits || name == "object" || name == plain || (name, plain) == ("frozenset", "set")
 }
@@ -65,7 +71,12 @@ fn close(expected: f64, got: f64, tolerance: f64) -> bool {
 
 /// Whether each expected item has a partner of its own. Equal keys pair first, which keeps large
 /// collections fast, and wildcards last, so that they take only what is left.
-fn pair_off<T>(expected: &[T], got: &[T], key: fn(&T) -> &Value, same: impl Fn(&T, &T) -> bool) -> bool {
+fn pair_off<T>(
+    expected: &[T],
+    got: &[T],
+    key: fn(&T) -> &Value,
+    same: impl Fn(&T, &T) -> bool,
+) -> bool {
     if expected.len() != got.len() {
         return false;
     }
@@ -82,7 +93,8 @@ fn pair_off<T>(expected: &[T], got: &[T], key: fn(&T) -> &Value, same: impl Fn(&
             None => unpaired.push(item),
         }
     }
-    unpaired.sort_by_key(|item| key(item).holds(&|part| matches!(part, Value::Any | Value::OfType(_))));
+    unpaired
+        .sort_by_key(|item| key(item).holds(&|part| matches!(part, Value::Any | Value::OfType(_))));
     unpaired.into_iter().all(|item| {
         let partner = (0..got.len()).find(|&index| free[index] && same(item, &got[index]));
         partner.map(|index| free[index] = false).is_some()

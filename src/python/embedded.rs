@@ -27,4 +27,4 @@ pub const AGENT: &[(&str, &[u8])] = embed![
     "_gradelark/wire.py",
 ];
 
-pub const HOST: &[(&str, &[u8])] = embed!["host/": "host.py", "gradelark/__init__.py", "gradelark/_channel.py"];
+pub const HOST: &[(&str, &[u8])] = embed!["host/": "host.py", "gradelark/__init__.py", "gradelark/_channel.py", "gradelark/frequencies.py", "gradelark/student.py"];

@@ -38,8 +38,15 @@ impl Host {
         scratch.share(embedded::HOST.iter().copied())?;
         let (process, pipes) = Spawned::with_pipes(|descriptors| {
             let mut command = trusted(&interpreter.executable, descriptors);
-            command.args(["-S", "-B"]).arg(scratch.shared().join("host.py")).args(&interpreter.path);
-            command.env("PYTHONHASHSEED", "0").env("PYTHONUTF8", "1").env_remove("PYTHONPATH");
+            command
+                .args(["-S", "-B"])
+                .arg(scratch.shared().join("host.py"))
+                .args(&interpreter.path);
+            command
+                .env("PYTHONHASHSEED", "0")
+                .env("PYTHONUTF8", "1")
+                .env_remove("PYTHONPATH")
+                .env_remove("PYTHONOPTIMIZE");
             command
         })?;
         let watched = Watched::new(process, pipes, Limits::default(), scratch.work());
@@ -63,18 +70,29 @@ impl Host {
     pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Fault> {
         let problem = match self.watched.next()? {
             Event::Message(message) => {
-                return serde_json::from_slice(&message).map_err(|error| Fault::Spec(format!("checks.py made a bad request: {error}")));
+                return serde_json::from_slice(&message).map_err(|error| {
+                    Fault::Spec(format!("checks.py made a bad request: {error}"))
+                });
             }
-            Event::Ended(Status::Signalled(libc::SIGKILL)) => return Err(Fault::Process("the process of checks.py was killed".into())),
-            Event::Ended(Status::Signalled(signal)) => format!("crashed with {}", explain_signal(signal)),
+            Event::Ended(Status::Signalled(libc::SIGKILL)) => {
+                return Err(Fault::Process("the process of checks.py was killed".into()));
+            }
+            Event::Ended(Status::Signalled(signal)) => {
+                format!("crashed with {}", explain_signal(signal))
+            }
             Event::Ended(Status::Exited(status)) => format!("exited with status {status}"),
-            Event::Broke(Limit::Time | Limit::Blocked) => format!("ran for more than its {}", show_time(self.time)),
+            Event::Broke(Limit::Time | Limit::Blocked) => {
+                format!("ran for more than its {}", show_time(self.time))
+            }
             Event::Broke(Limit::Memory) => "used too much memory".into(),
             Event::Broke(_) | Event::Babbled => "wrote too much".into(),
             Event::ReadsStdin => "waited for input".into(),
         };
         let frames = frames_in_dump(&self.watched.stop()?, "");
-        let place = frames.iter().rfind(|frame| frame.file == "checks.py").map(|frame| format!(", at line {} of checks.py", frame.line));
+        let place = frames
+            .iter()
+            .rfind(|frame| frame.file == "checks.py")
+            .map(|frame| format!(", at line {} of checks.py", frame.line));
         Err(Fault::Spec(format!("the spec's own Python {problem}{}", place.unwrap_or_default())))
     }
 }

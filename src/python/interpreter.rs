@@ -29,25 +29,41 @@ impl Interpreter {
         // `-I` keeps the current folder, which may hold a student's `os.py`, off the path.
         let mut command = Command::new(name);
         command.args(["-I", "-S", "-c", include_str!("probe.py")]).stdin(Stdio::null());
-        let output = command.output().map_err(|error| fault(format!("cannot be started: {error}")))?;
+        let output =
+            command.output().map_err(|error| fault(format!("cannot be started: {error}")))?;
         crate::sandbox::check_interrupt()?;
         let printed = String::from_utf8_lossy(&output.stdout);
-        let facts: Vec<&str> = printed.split('\0').skip_while(|fact| *fact != "gradelark").collect();
+        let facts: Vec<&str> =
+            printed.split('\0').skip_while(|fact| *fact != "gradelark").collect();
         match facts[..] {
-            [_, version, executable, prefix, base_prefix, standard_library, built_in, extensions, ref path @ ..] => Ok(Self {
+            [
+                _,
+                version,
+                executable,
+                prefix,
+                base_prefix,
+                standard_library,
+                built_in,
+                extensions,
+                ref path @ ..,
+            ] => Ok(Self {
                 version: version.to_owned(),
                 executable: executable.into(),
                 prefix: prefix.into(),
                 base_prefix: base_prefix.into(),
                 standard_library: standard_library.into(),
                 extensions: extensions.split(' ').map(str::to_owned).collect(),
-                has_ctypes: built_in.split(' ').chain(extensions.split(' ')).any(|name| name == "_ctypes"),
+                has_ctypes: built_in
+                    .split(' ')
+                    .chain(extensions.split(' '))
+                    .any(|name| name == "_ctypes"),
                 path: path.iter().map(PathBuf::from).collect(),
             }),
             [_, version, ..] => Err(fault(format!("is Python {version}, which is too old"))),
             _ => {
                 let stderr = String::from_utf8_lossy(&output.stderr);
-                let said = stderr.lines().next().map(|line| format!(" (it said: {})", clip(line, 200)));
+                let said =
+                    stderr.lines().next().map(|line| format!(" (it said: {})", clip(line, 200)));
                 Err(fault(format!("did not answer as Python 3 does{}", said.unwrap_or_default())))
             }
         }
@@ -57,7 +73,8 @@ impl Interpreter {
     pub(super) fn needed_paths(&self) -> Vec<PathBuf> {
         let mut paths = self.path.clone();
         paths.extend([self.executable.clone(), self.prefix.join("pyvenv.cfg")]);
-        paths.extend(["lib", "lib64", "share/zoneinfo"].map(|folder| self.base_prefix.join(folder)));
+        paths
+            .extend(["lib", "lib64", "share/zoneinfo"].map(|folder| self.base_prefix.join(folder)));
         let libraries = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
         paths.extend(std::env::split_paths(&libraries).filter(|path| path.is_absolute()));
         paths

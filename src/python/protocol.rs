@@ -10,7 +10,9 @@ use crate::observation::{Draw, Exception, Frame};
 #[serde(tag = "operation", rename_all = "snake_case")]
 pub enum Request<'a> {
     /// Only says whether the source is valid.
-    Compile { source: &'a str },
+    Compile {
+        source: &'a str,
+    },
     Load {
         file: &'a str,
         #[serde(flatten)]
@@ -24,7 +26,9 @@ pub enum Request<'a> {
         skip: &'a [usize],
         only_definitions: bool,
     },
-    Step { code: &'a str },
+    Step {
+        code: &'a str,
+    },
     Program {
         arguments: &'a [String],
         #[serde(flatten)]
@@ -32,7 +36,10 @@ pub enum Request<'a> {
         before: Option<&'a str>,
     },
     /// Answers a read. No line is the end of input.
-    Input { line: Option<&'a str>, abandon: bool },
+    Input {
+        line: Option<&'a str>,
+        abandon: bool,
+    },
 }
 
 /// A file as source, or as an earlier run of the same submission compiled it.
@@ -49,7 +56,7 @@ pub(super) struct Envelope<'a> {
     /// What the next draws are to pick.
     pub script: &'a [u64],
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub start: Option<Start>,
+    pub start: Option<&'a Start>,
 }
 
 /// Goes with the first request.
@@ -68,13 +75,30 @@ pub(super) struct Start {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Reply {
     Ready {},
-    Compiled { code: String },
+    Compiled {
+        code: String,
+    },
     /// The instructor's `before` has run, and the student's code comes next.
     Prepared {},
-    Statement { index: usize, line: usize },
-    Abandoned { line: usize, ending: Ending },
-    Read { prompt: String, frames: Vec<Frame>, draws: Vec<Option<Draw>>, told: Vec<String> },
-    Done { ending: Ending, draws: Vec<Option<Draw>>, told: Vec<String> },
+    Statement {
+        index: usize,
+        line: usize,
+    },
+    Abandoned {
+        line: usize,
+        ending: Ending,
+    },
+    Read {
+        prompt: String,
+        frames: Vec<Frame>,
+        draws: Vec<Option<Draw>>,
+        told: Vec<String>,
+    },
+    Done {
+        ending: Ending,
+        draws: Vec<Option<Draw>>,
+        told: Vec<String>,
+    },
 }
 
 #[derive(Debug, Deserialize)]
@@ -93,7 +117,8 @@ impl Reply {
         let may_be_long = [&br#"{"done":{"ending":{"returned":""#[..], br#"{"compiled":"#];
         let structure = || message.iter().filter(|byte| **byte == b'"').count();
         let is_plausible = message.len() <= MAX_ORDINARY
-            || may_be_long.iter().any(|start| message.starts_with(start)) && structure() < MAX_ORDINARY;
+            || may_be_long.iter().any(|start| message.starts_with(start))
+                && structure() < MAX_ORDINARY;
         is_plausible.then(|| serde_json::from_slice(message).ok()).flatten()
     }
 }

@@ -25,7 +25,8 @@ impl Control {
     }
 
     fn send(&self, order: &str, descriptors: &[BorrowedFd]) -> Result<(), Fault> {
-        send_descriptors(self.0.get_ref(), order.as_bytes(), descriptors).or_process("reach the fork server")
+        send_descriptors(self.0.get_ref(), order.as_bytes(), descriptors)
+            .or_process("reach the fork server")
     }
 
     fn answer(&mut self) -> Result<String, Fault> {
@@ -34,7 +35,11 @@ impl Control {
             match self.0.read_line(&mut line) {
                 Ok(0) => return Err(Fault::Process("the fork server ended unexpectedly".into())),
                 Ok(_) => return Ok(line.trim_end().to_owned()),
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock && asked.elapsed() < PATIENCE => check_interrupt()?,
+                Err(error)
+                    if error.kind() == io::ErrorKind::WouldBlock && asked.elapsed() < PATIENCE =>
+                {
+                    check_interrupt()?
+                }
                 Err(error) => return Err(error).or_process("hear from the fork server"),
             }
         }
@@ -59,7 +64,12 @@ impl Zygote {
             Err(_) => {
                 let mut stderr = Vec::new();
                 zygote.process.ask_whereabouts()?;
-                zygote.process.0.stderr.take().map(|pipe| pipe.take(64 << 10).read_to_end(&mut stderr));
+                zygote
+                    .process
+                    .0
+                    .stderr
+                    .take()
+                    .map(|pipe| pipe.take(64 << 10).read_to_end(&mut stderr));
                 Err(failed_to_start(&stderr))
             }
         }
@@ -81,9 +91,9 @@ impl Drop for Zygote {
 /// Python that says why it stopped will say the same again. One that was killed may not.
 pub fn failed_to_start(stderr: &[u8]) -> Fault {
     match String::from_utf8_lossy(stderr).lines().rfind(|line| !line.trim().is_empty()) {
-        Some(last) if last.starts_with("the spec requires") => {
-            Fault::Setup(format!("{last}. Install it for this Python, or choose another with --python."))
-        }
+        Some(last) if last.starts_with("the spec requires") => Fault::Setup(format!(
+            "{last}. Install it for this Python, or choose another with --python."
+        )),
         Some(last) => Fault::Setup(format!("Python failed to start in the sandbox: {last}")),
         None => Fault::Process("Python ended before it was ready".into()),
     }
@@ -123,7 +133,9 @@ impl Keeper {
             state.order_fork()?;
         }
         state.settle()?;
-        let Some((pipes, Some(pid))) = state.spare.take() else { unreachable!("the spare was just settled") };
+        let Some((pipes, Some(pid))) = state.spare.take() else {
+            unreachable!("the spare was just settled")
+        };
         state.forks += 1;
         // A submission with one run would only waste the spare.
         if state.forks > 1 {

@@ -24,7 +24,8 @@ pub enum Pause {
 
 pub struct Session {
     watched: Watched,
-    start: Option<Start>,
+    start: Start,
+    has_started: bool,
     limits: Limits,
     folder: String,
     is_alive: bool,
@@ -34,14 +35,29 @@ pub struct Session {
 }
 
 impl Session {
-    pub(super) fn open(mut watched: Watched, start: Start, limits: Limits, folder: &Path) -> Result<Self, Fault> {
+    pub(super) fn open(
+        mut watched: Watched,
+        start: Start,
+        limits: Limits,
+        folder: &Path,
+    ) -> Result<Self, Fault> {
         let first = watched.next()?;
-        if !matches!(&first, Event::Message(message) if matches!(Reply::decode(message), Some(Reply::Ready {}))) {
+        if !matches!(&first, Event::Message(message) if matches!(Reply::decode(message), Some(Reply::Ready {})))
+        {
             return Err(failed_to_start(&watched.take_output().1));
         }
         watched.renew(limits);
         let folder = folder.to_string_lossy().into_owned();
-        Ok(Self { watched, start: Some(start), limits, folder, is_alive: true, reads_directly: false, draws: Draws::default() })
+        Ok(Self {
+            watched,
+            start,
+            has_started: false,
+            limits,
+            folder,
+            is_alive: true,
+            reads_directly: false,
+            draws: Draws::default(),
+        })
     }
 
     pub fn is_alive(&self) -> bool {
@@ -57,10 +73,18 @@ impl Session {
         self.watched.renew(self.limits);
     }
 
+    /// Makes it ready to load the student's file again, under a new seed.
+    pub fn start_over(&mut self, seed: i64) {
+        (self.start.seed, self.has_started) = (seed, false);
+        self.renew();
+    }
+
     /// `script` holds what its next draws are to pick.
     pub fn send(&mut self, request: &Request, script: &[u64]) {
-        let envelope = Envelope { request, script, start: self.start.take() };
+        let envelope =
+            Envelope { request, script, start: (!self.has_started).then_some(&self.start) };
         self.watched.send(&serde_json::to_vec(&envelope).expect("a request is plain data"));
+        self.has_started = true;
     }
 
     /// Answers a read. `None` is the end of input.
@@ -84,7 +108,8 @@ impl Session {
     pub fn take_output(&mut self) -> (String, String) {
         let (stdout, stderr) = self.watched.take_output();
         // The folder's name differs from run to run.
-        let [stdout, stderr] = [stdout, stderr].map(|bytes| decode_output(&bytes).replace(&self.folder, "."));
+        let [stdout, stderr] =
+            [stdout, stderr].map(|bytes| decode_output(&bytes).replace(&self.folder, "."));
         (stdout, stderr)
     }
 
@@ -98,9 +123,13 @@ impl Session {
         self.reads_directly = event == Event::ReadsStdin;
         let reply = match event {
             Event::Message(message) => Reply::decode(&message),
-            Event::ReadsStdin => return Ok(Pause::Read { prompt: String::new(), frames: Vec::new() }),
+            Event::ReadsStdin => {
+                return Ok(Pause::Read { prompt: String::new(), frames: Vec::new() });
+            }
             Event::Broke(limit) => return self.stop(Stop::Limit(limit)).map(Pause::Done),
-            Event::Ended(Status::Signalled(signal)) => return self.stop(Stop::Signal(signal)).map(Pause::Done),
+            Event::Ended(Status::Signalled(signal)) => {
+                return self.stop(Stop::Signal(signal)).map(Pause::Done);
+            }
             Event::Ended(Status::Exited(status)) => {
                 self.is_alive = false;
                 return Ok(Pause::Done(End::Exited(status)));
@@ -111,7 +140,9 @@ impl Session {
             Some(Reply::Compiled { code }) => Some(Pause::Compiled(code)),
             Some(Reply::Prepared {}) => Some(Pause::Prepared),
             Some(Reply::Statement { index, line }) => Some(Pause::Statement { index, line }),
-            Some(Reply::Abandoned { line, ending }) => self.end(ending).map(|end| Pause::Abandoned { line, end }),
+            Some(Reply::Abandoned { line, ending }) => {
+                self.end(ending).map(|end| Pause::Abandoned { line, end })
+            }
             Some(Reply::Read { prompt, frames, draws, told }) => {
                 self.draws.extend(draws, told);
                 Some(Pause::Read { prompt, frames })

@@ -11,7 +11,9 @@ use super::server::{Keeper, Zygote};
 use super::{Host, Interpreter, Pause, Session, embedded};
 use crate::fault::Fault;
 use crate::observation::End;
-use crate::sandbox::{Limits, Pipes, Policy, Process, Protections, Sandbox, Scratch, Spawned, Watched};
+use crate::sandbox::{
+    Limits, Pipes, Policy, Process, Protections, Sandbox, Scratch, Spawned, Watched,
+};
 use crate::submission::Files;
 use crate::value::Value;
 
@@ -42,12 +44,23 @@ pub struct Worker {
 impl Worker {
     pub fn new(mut launch: Launch) -> Result<Self, Fault> {
         let mut scratch = Scratch::create()?;
-        let policy = Policy { readable: launch.interpreter.needed_paths(), secret: launch.secret.clone() };
+        let policy =
+            Policy { readable: launch.interpreter.needed_paths(), secret: launch.secret.clone() };
         let sandbox = Sandbox::new(&policy, &mut scratch)?;
         scratch.share(embedded::AGENT.iter().copied())?;
         // A fork confines itself through ctypes. Without that, gradelark does it before each `exec`.
         launch.forks &= launch.interpreter.has_ctypes;
-        Ok(Self { host: None, keeper: None, zygote: None, sandbox, scratch, launch, is_laid: false, modules: Vec::new(), has_sung: false })
+        Ok(Self {
+            host: None,
+            keeper: None,
+            zygote: None,
+            sandbox,
+            scratch,
+            launch,
+            is_laid: false,
+            modules: Vec::new(),
+            has_sung: false,
+        })
     }
 
     pub fn launch(&self) -> &Launch {
@@ -77,7 +90,9 @@ impl Worker {
         if !(self.is_laid && self.scratch.is_as_laid()) {
             self.scratch.lay(files)?;
             self.is_laid = true;
-            let modules = files.keys().filter_map(|path| path.strip_suffix("/__init__.py").or(path.strip_suffix(".py")));
+            let modules = files
+                .keys()
+                .filter_map(|path| path.strip_suffix("/__init__.py").or(path.strip_suffix(".py")));
             self.modules = modules.map(str::to_owned).collect();
         }
         Ok(())
@@ -87,7 +102,10 @@ impl Worker {
     pub fn check_room(&self, limits: &Limits) -> Result<(), Fault> {
         if self.scratch.lacks_room(limits.disk) {
             let place = std::env::temp_dir();
-            return Err(Fault::Setup(format!("the disk of {} is full. Free some space, or set TMPDIR.", place.display())));
+            return Err(Fault::Setup(format!(
+                "the disk of {} is full. Free some space, or set TMPDIR.",
+                place.display()
+            )));
         }
         Ok(())
     }
@@ -97,8 +115,14 @@ impl Worker {
     }
 
     /// A new process, in which nothing has run yet.
-    pub fn session(&mut self, limits: Limits, seed: i64, hook_draws: bool) -> Result<Session, Fault> {
-        let (process, pipes) = if self.launch.forks { self.keeper()?.fork()? } else { self.spawn()? };
+    pub fn session(
+        &mut self,
+        limits: Limits,
+        seed: i64,
+        hook_draws: bool,
+    ) -> Result<Session, Fault> {
+        let (process, pipes) =
+            if self.launch.forks { self.keeper()?.fork()? } else { self.spawn()? };
         let start = Start {
             memory: limits.memory,
             // Only a backstop, for the case that gradelark itself is held up.
@@ -108,7 +132,12 @@ impl Worker {
             hook_draws,
             modules: self.modules.clone(),
         };
-        let starting = Limits { time: Duration::from_secs(40), memory: u64::MAX / 2, disk: u64::MAX, ..Limits::default() };
+        let starting = Limits {
+            time: Duration::from_secs(40),
+            memory: u64::MAX / 2,
+            disk: u64::MAX,
+            ..Limits::default()
+        };
         let watched = Watched::new(process, pipes, starting, self.scratch.work());
         Session::open(watched, start, limits, &self.scratch.work())
     }
@@ -120,14 +149,21 @@ impl Worker {
         }
         self.fresh_folder(&Files::new())?;
         self.is_laid = false;
-        let mut session = self.session(Limits { time: Duration::from_secs(20), ..Limits::default() }, 0, false)?;
+        let mut session =
+            self.session(Limits { time: Duration::from_secs(20), ..Limits::default() }, 0, false)?;
         session.send(&Request::Step { code: include_str!("canary.py") }, &[]);
         loop {
             match session.next()? {
                 Pause::Read { .. } => session.input(Some("lark"), &[]),
-                Pause::Done(End::Returned(Value::Str(word))) if word == "lark" && session.take_output().0 == "word? " => break,
+                Pause::Done(End::Returned(Value::Str(word)))
+                    if word == "lark" && session.take_output().0 == "word? " =>
+                {
+                    break;
+                }
                 other => {
-                    return Err(Fault::Setup(format!("a program that is known to be right failed in the sandbox: {other:?}")));
+                    return Err(Fault::Setup(format!(
+                        "a program that is known to be right failed in the sandbox: {other:?}"
+                    )));
                 }
             }
         }
@@ -138,7 +174,9 @@ impl Worker {
     fn keeper(&mut self) -> Result<&Keeper, Fault> {
         let zygote = match self.zygote.take() {
             Some(zygote) => zygote,
-            None => Zygote::start(self.configured(self.sandbox.server(&self.launch.interpreter.executable)))?,
+            None => Zygote::start(
+                self.configured(self.sandbox.server(&self.launch.interpreter.executable)),
+            )?,
         };
         let zygote = self.zygote.insert(zygote);
         let keeper = self.keeper.take().map_or_else(|| zygote.keeper(), Ok)?;
@@ -147,7 +185,9 @@ impl Worker {
 
     fn spawn(&self) -> Result<(Box<dyn Process>, Pipes), Fault> {
         let executable = &self.launch.interpreter.executable;
-        Spawned::with_pipes(|descriptors| self.configured(self.sandbox.single(executable, descriptors)))
+        Spawned::with_pipes(|descriptors| {
+            self.configured(self.sandbox.single(executable, descriptors))
+        })
     }
 
     /// The process for the instructor's Python, started when it is first needed.
@@ -161,7 +201,8 @@ impl Worker {
     }
 
     fn configured(&self, mut command: Command) -> Command {
-        let hex = |bytes: Vec<u8>| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        let hex =
+            |bytes: Vec<u8>| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
         let (filter, own_id) = self.sandbox.last_filter();
         let Launch { interpreter, requires, forks, .. } = &self.launch;
         let settings = json!({
@@ -172,10 +213,22 @@ impl Worker {
             "filter": hex(filter),
             "own_id": hex(own_id),
         });
-        command.args(["-S", "-B"]).arg(self.scratch.shared().join(embedded::START)).arg(settings.to_string());
-        command.envs([("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("MPLBACKEND", "Agg"), ("PATH", "/usr/bin:/bin")]);
+        command
+            .args(["-S", "-B"])
+            .arg(self.scratch.shared().join(embedded::START))
+            .arg(settings.to_string());
+        command.envs([
+            ("PYTHONHASHSEED", "0"),
+            ("PYTHONUTF8", "1"),
+            ("MPLBACKEND", "Agg"),
+            ("PATH", "/usr/bin:/bin"),
+        ]);
         // Threads of numerical libraries would not survive a fork, and would multiply the time used.
-        command.envs([("OPENBLAS_NUM_THREADS", "1"), ("OMP_NUM_THREADS", "1"), ("MALLOC_ARENA_MAX", "2")]);
+        command.envs([
+            ("OPENBLAS_NUM_THREADS", "1"),
+            ("OMP_NUM_THREADS", "1"),
+            ("MALLOC_ARENA_MAX", "2"),
+        ]);
         for name in ["LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"] {
             command.envs(std::env::var_os(name).map(|value| (name, value)));
         }

@@ -16,33 +16,51 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
         page.row(if index == 0 { "step" } else { "" }, &[(style, &clip(line, 2000))]);
     }
     if !evidence.typed.is_empty() {
-        let quoted = |line: &Option<String>| line.clone().map_or("end of input".into(), |line| Value::Str(line).to_string());
+        let quoted = |line: &Option<String>| {
+            line.clone().map_or("end of input".into(), |line| Value::Str(line).to_string())
+        };
         let typed: Vec<String> = evidence.typed.iter().map(quoted).collect();
         page.row("typed", &[(CYAN, &typed.join(", "))]);
     }
     for (index, draw) in evidence.draws.iter().enumerate() {
         page.row(if index == 0 { "random" } else { "" }, &[(PLAIN, draw)]);
     }
-    let about_spaces = [&evidence.expected, &evidence.got].into_iter().flatten().any(is_marked_at_space);
+    let about_spaces =
+        [&evidence.expected, &evidence.got].into_iter().flatten().any(is_marked_at_space);
     let got = if evidence.expected.is_some() { "got" } else { "run" };
-    for (label, style, excerpt) in [("expected", GREEN, &evidence.expected), (got, RED, &evidence.got), ("stderr", PLAIN, &evidence.stderr)] {
+    for (label, style, excerpt) in [
+        ("expected", GREEN, &evidence.expected),
+        (got, RED, &evidence.got),
+        ("stderr", PLAIN, &evidence.stderr),
+    ] {
         if let Some(excerpt) = excerpt {
             show_excerpt(page, label, style, excerpt, about_spaces);
         }
     }
     for (index, line) in evidence.traceback.iter().enumerate() {
-        let function = line.function.as_ref().map(|name| format!(", in {name}")).unwrap_or_default();
+        let function =
+            line.function.as_ref().map(|name| format!(", in {name}")).unwrap_or_default();
         let repeats = if line.repeats > 1 { " (again and again)" } else { "" };
-        page.row(if index == 0 { "code" } else { "" }, &[(DIM, &format!("{}, line {}{function}{repeats}", line.file, line.line))]);
+        page.row(
+            if index == 0 { "code" } else { "" },
+            &[(DIM, &format!("{}, line {}{function}{repeats}", line.file, line.line))],
+        );
         page.row("", &[(DIM, "│ "), (PLAIN, &line.source)]);
     }
 }
 
 fn is_marked_at_space(excerpt: &Excerpt) -> bool {
-    excerpt.mark.and_then(|mark| excerpt.lines.get(mark.line)?.chars().nth(mark.column)) == Some(' ')
+    excerpt.mark.and_then(|mark| excerpt.lines.get(mark.line)?.chars().nth(mark.column))
+        == Some(' ')
 }
 
-fn show_excerpt(page: &mut Page, mut label: &str, colour: Style, excerpt: &Excerpt, show_spaces: bool) {
+fn show_excerpt(
+    page: &mut Page,
+    mut label: &str,
+    colour: Style,
+    excerpt: &Excerpt,
+    show_spaces: bool,
+) {
     let mut row = |parts: &[(Style, &str)]| page.row(std::mem::take(&mut label), parts);
     if excerpt.lines.is_empty() {
         return row(&[(DIM, "(nothing)")]);
@@ -57,9 +75,15 @@ fn show_excerpt(page: &mut Page, mut label: &str, colour: Style, excerpt: &Excer
         };
         let content = if show_spaces { "" } else { line.trim_end_matches(' ') };
         let line = format!("{content}{}", line[content.len()..].replace(' ', "·"));
-        let (same, rest) = line.split_at(line.char_indices().nth(mark.column).map_or(line.len(), |(offset, _)| offset));
+        let (same, rest) = line.split_at(
+            line.char_indices().nth(mark.column).map_or(line.len(), |(offset, _)| offset),
+        );
         // Cut inside `##[`, the two halves would each look harmless.
-        let rest = if same.ends_with('#') { rest.replacen('[', "\\[", usize::from(line.contains("##["))) } else { rest.to_owned() };
+        let rest = if same.ends_with('#') {
+            rest.replacen('[', "\\[", usize::from(line.contains("##[")))
+        } else {
+            rest.to_owned()
+        };
         row(&[(DIM, "│ "), (PLAIN, same), (colour, &rest)]);
         row(&[(DIM, "│ "), (colour.bold(), &format!("{}^", " ".repeat(visible(same).width())))]);
     }

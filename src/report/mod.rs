@@ -13,8 +13,12 @@ pub fn json(report: &Report) -> String {
     // JSON lets some characters through that a terminal or a CI log would act on.
     let mut safe = String::with_capacity(json.len());
     for character in json.chars() {
-        if character != '\n' && crate::text::is_invisible(character) || character == '[' && safe.ends_with("##") {
-            safe.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        if character != '\n' && crate::text::is_invisible(character)
+            || character == '[' && safe.ends_with("##")
+        {
+            safe.extend(
+                character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")),
+            );
         } else {
             safe.push(character);
         }

@@ -53,7 +53,9 @@ impl Page {
             let mut lines = vec![String::new()];
             for word in given.split(' ') {
                 let last = lines.len() - 1;
-                if !lines[last].is_empty() && indent.len() + lines[last].chars().count() + word.chars().count() > WIDTH {
+                if !lines[last].is_empty()
+                    && indent.len() + lines[last].chars().count() + word.chars().count() > WIDTH
+                {
                     lines.push(String::new());
                 }
                 lines.last_mut().into_iter().for_each(|line| line.extend([word, " "]));

@@ -14,7 +14,8 @@ pub fn terminal(report: &Report, colour: bool) -> String {
     let mut told: Vec<&str> = Vec::new();
     for test in report.tests.iter().filter(|test| needs_details(test)) {
         // One cause, such as a missing file, is told once however many tests it costs.
-        if test.status == Status::Manual || !told.contains(&test.message.as_str()) || has_run(test) {
+        if test.status == Status::Manual || !told.contains(&test.message.as_str()) || has_run(test)
+        {
             page.line(&[]);
             details(&mut page, test);
             told.push(&test.message);
@@ -93,7 +94,9 @@ fn summary_line(page: &mut Page, test: &TestResult, width: usize) {
     let (style, word) = badge(test);
     let earned = test.score.filter(|_| test.status != Status::Manual).map_or("?".into(), points);
     let padding = " ".repeat(width.saturating_sub(test.name.width()));
-    let remark = [(test.bonus, " bonus"), (test.hidden, " hidden")].map(|(applies, word)| if applies { word } else { "" }).concat();
+    let remark = [(test.bonus, " bonus"), (test.hidden, " hidden")]
+        .map(|(applies, word)| if applies { word } else { "" })
+        .concat();
     let score = format!("{padding}  {earned:>3} / {}{remark}", points(test.points));
     page.line(&[(style, &format!("  {word:7}")), (PLAIN, &test.name), (DIM, &score)]);
     if !needs_details(test) && test.status != Status::Fail {
@@ -104,19 +107,40 @@ fn summary_line(page: &mut Page, test: &TestResult, width: usize) {
 }
 
 fn score(page: &mut Page, report: &Report) {
-    let having = |status| report.tests.iter().filter(|test| test.status == status && (!test.bonus || status == Status::Error)).count();
+    let having = |status| {
+        report
+            .tests
+            .iter()
+            .filter(|test| test.status == status && (!test.bonus || status == Status::Error))
+            .count()
+    };
     let Some(score) = report.score else {
-        let failed = format!("No score: the grader failed on {}.", count(having(Status::Error), "test"));
-        page.line(&[(RED.bold(), &failed), (PLAIN, " That is not your fault; show this to your instructor.")]);
+        let failed =
+            format!("No score: the grader failed on {}.", count(having(Status::Error), "test"));
+        page.line(&[
+            (RED.bold(), &failed),
+            (PLAIN, " That is not your fault; show this to your instructor."),
+        ]);
         return;
     };
     let tally = [(Status::Pass, "passed"), (Status::Fail, "failed"), (Status::Skip, "skipped")];
-    let tally: Vec<String> = tally.iter().filter(|(status, _)| having(*status) > 0).map(|(status, word)| format!("{} {word}", having(*status))).collect();
-    let tally = if tally.is_empty() { String::new() } else { format!("  ({})", list(&tally, "and")) };
+    let tally: Vec<String> = tally
+        .iter()
+        .filter(|(status, _)| having(*status) > 0)
+        .map(|(status, word)| format!("{} {word}", having(*status)))
+        .collect();
+    let tally =
+        if tally.is_empty() { String::new() } else { format!("  ({})", list(&tally, "and")) };
     let style = if report.has_failed() { RED } else { GREEN }.bold();
-    page.line(&[(style, &format!("Score: {} / {}", points(score), points(report.max_score))), (PLAIN, &tally)]);
+    page.line(&[
+        (style, &format!("Score: {} / {}", points(score), points(report.max_score))),
+        (PLAIN, &tally),
+    ]);
     if report.pending > 0.0 {
         let noun = if report.pending == 1.0 { "point is" } else { "points are" };
-        page.line(&[(PLAIN, &format!("{} more {noun} for a marker to decide.", points(report.pending)))]);
+        page.line(&[(
+            PLAIN,
+            &format!("{} more {noun} for a marker to decide.", points(report.pending)),
+        )]);
     }
 }

@@ -102,7 +102,12 @@ impl Sandbox {
         self.filters.as_ref().map(|filters| filters.last_as_bytes()).unwrap_or_default()
     }
 
-    fn command(&self, program: &Path, is_last: bool, descriptors: Vec<(OwnedFd, RawFd)>) -> Command {
+    fn command(
+        &self,
+        program: &Path,
+        is_last: bool,
+        descriptors: Vec<(OwnedFd, RawFd)>,
+    ) -> Command {
         let (ruleset, filters) = (self.ruleset.clone(), self.filters.clone());
         let identity = self.protections.identity;
         let mut command = Command::new(program);
@@ -160,6 +165,7 @@ fn pass_only(descriptors: &[(OwnedFd, RawFd)]) -> io::Result<()> {
 }
 
 fn lower(resource: Resource, limit: u64) -> io::Result<()> {
-    let limit = Some(rustix::process::getrlimit(resource).maximum.map_or(limit, |most| most.min(limit)));
+    let limit =
+        Some(rustix::process::getrlimit(resource).maximum.map_or(limit, |most| most.min(limit)));
     Ok(rustix::process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
 }

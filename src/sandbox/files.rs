@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, make_bitflags,
-    path_beneath_rules,
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    make_bitflags, path_beneath_rules,
 };
 
 use super::{Policy, Scratch};
@@ -36,12 +36,16 @@ const SYSTEM: [&str; 16] = [
 pub fn abi() -> i64 {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call reads no memory.
-    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<u8>(), 0, ASK_VERSION) }.max(0)
+    unsafe {
+        libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<u8>(), 0, ASK_VERSION)
+    }
+    .max(0)
 }
 
 /// `None` where the kernel has no Landlock.
 pub fn ruleset(policy: &Policy, scratch: &Scratch) -> Result<Option<OwnedFd>, RulesetError> {
-    let secret: Vec<PathBuf> = policy.secret.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let secret: Vec<PathBuf> =
+        policy.secret.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let roots = SYSTEM.iter().map(PathBuf::from).chain(policy.readable.iter().cloned());
     let (mut readable, mut listable) = (vec![scratch.shared()], Vec::new());
     let mut pending: Vec<PathBuf> = roots.filter_map(|root| root.canonicalize().ok()).collect();
@@ -51,7 +55,9 @@ pub fn ruleset(policy: &Policy, scratch: &Scratch) -> Result<Option<OwnedFd>, Ru
         } else if !secret.contains(&path) {
             // Landlock has no exceptions, so a folder around a secret is granted entry by entry.
             let entries = fs::read_dir(&path).into_iter().flatten().flatten();
-            pending.extend(entries.filter(|entry| !entry.path().is_symlink()).map(|entry| entry.path()));
+            pending.extend(
+                entries.filter(|entry| !entry.path().is_symlink()).map(|entry| entry.path()),
+            );
             listable.push(path);
         }
     }

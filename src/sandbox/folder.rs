@@ -24,12 +24,19 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn create() -> Result<Self, Fault> {
-        let attempt = format!("make a folder in {} (TMPDIR chooses another place)", std::env::temp_dir().display());
+        let attempt = format!(
+            "make a folder in {} (TMPDIR chooses another place)",
+            std::env::temp_dir().display()
+        );
         let parent = std::env::temp_dir().canonicalize().or_setup(&attempt)?;
         let private = Permissions::from_mode(0o700);
-        let root = tempfile::Builder::new().prefix("gradelark-").permissions(private).tempdir_in(parent);
+        let root =
+            tempfile::Builder::new().prefix("gradelark-").permissions(private).tempdir_in(parent);
         let scratch = Self { root: root.or_setup(&attempt)?, owner: None, laid: Vec::new() };
-        [scratch.work(), scratch.shared()].iter().try_for_each(fs::create_dir).or_setup(&attempt)?;
+        [scratch.work(), scratch.shared()]
+            .iter()
+            .try_for_each(fs::create_dir)
+            .or_setup(&attempt)?;
         Ok(scratch)
     }
 
@@ -47,10 +54,15 @@ impl Scratch {
 
     pub(super) fn give_to(&mut self, owner: u32) -> io::Result<()> {
         self.owner = Some(owner);
-        [self.root(), &self.work(), &self.shared()].iter().try_for_each(|path| chown(path, self.owner, self.owner))
+        [self.root(), &self.work(), &self.shared()]
+            .iter()
+            .try_for_each(|path| chown(path, self.owner, self.owner))
     }
 
-    pub fn share<'a>(&self, files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<(), Fault> {
+    pub fn share<'a>(
+        &self,
+        files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    ) -> Result<(), Fault> {
         self.write(&self.shared(), files).map(drop).or_setup("write to the temporary folder")
     }
 
@@ -64,24 +76,35 @@ impl Scratch {
     }
 
     pub fn is_as_laid(&self) -> bool {
-        let untouched = |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| found.mtime() == LAID_AT.as_secs() as i64);
+        let untouched = |path: &PathBuf| {
+            path.symlink_metadata().is_ok_and(|found| found.mtime() == LAID_AT.as_secs() as i64)
+        };
         !self.laid.is_empty() && self.laid.iter().all(untouched)
     }
 
     /// Whether the disk is too full for a run to write its share of `limit` bytes.
     pub fn lacks_room(&self, limit: u64) -> bool {
-        let is_full = |disk: rustix::fs::StatVfs| disk.f_bavail * disk.f_frsize < ENTRY_BYTES * 16 || disk.f_files > 0 && disk.f_favail == 0;
+        let is_full = |disk: rustix::fs::StatVfs| {
+            disk.f_bavail * disk.f_frsize < ENTRY_BYTES * 16
+                || disk.f_files > 0 && disk.f_favail == 0
+        };
         rustix::fs::statvfs(self.root()).is_ok_and(is_full) && !exceeds(&self.work(), limit)
     }
 
     /// Reads a file that a run may have written, without following a link out of the folder.
     pub fn read(&self, path: &str, most: u64) -> Option<Vec<u8>> {
         use rustix::fs::{Mode, OFlags};
-        let real = self.work().join(path).canonicalize().ok().filter(|real| real.starts_with(self.work()))?;
+        let real = self
+            .work()
+            .join(path)
+            .canonicalize()
+            .ok()
+            .filter(|real| real.starts_with(self.work()))?;
         let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
         let file = File::from(rustix::fs::open(&real, flags, Mode::empty()).ok()?);
         // A thread of the run could have swapped a folder for a link since the path was resolved.
-        let opened = fs::read_link(format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file)));
+        let opened =
+            fs::read_link(format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file)));
         if !file.metadata().ok()?.is_file() || opened.is_ok_and(|opened| opened != real) {
             return None;
         }
@@ -91,7 +114,11 @@ impl Scratch {
     }
 
     /// Returns every file and folder that it wrote, `top` included.
-    fn write<'a>(&self, top: &Path, files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> io::Result<Vec<PathBuf>> {
+    fn write<'a>(
+        &self,
+        top: &Path,
+        files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    ) -> io::Result<Vec<PathBuf>> {
         let mut written = vec![top.to_owned()];
         for (name, contents) in files {
             let path = top.join(name);

@@ -7,23 +7,32 @@ pub fn processor_time(pid: i32) -> Option<Duration> {
     let mut clock = 0;
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: both calls only write to the variable that they are given.
-    let known = unsafe { libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0 };
+    let known = unsafe {
+        libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
     known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
 /// Whether one of its threads is running or waiting for a processor, and so not blocked.
 pub fn is_runnable(pid: i32) -> bool {
     let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    threads.take(64).filter_map(|thread| fs::read_to_string(thread.path().join("stat")).ok()).any(|stat| {
-        stat.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with(['R', 'D']))
-    })
+    threads.take(64).filter_map(|thread| fs::read_to_string(thread.path().join("stat")).ok()).any(
+        |stat| stat.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with(['R', 'D'])),
+    )
 }
 
 /// Unlike `RLIMIT_DATA`, this sees shared mappings.
 pub fn resident_bytes(pid: i32) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kilobytes = status.lines().filter(|line| line.starts_with("RssAnon") || line.starts_with("RssShmem"));
-    Some(kilobytes.filter_map(|line| line.split_whitespace().nth(1)?.parse::<u64>().ok()).sum::<u64>() * 1024)
+    let kilobytes =
+        status.lines().filter(|line| line.starts_with("RssAnon") || line.starts_with("RssShmem"));
+    Some(
+        kilobytes
+            .filter_map(|line| line.split_whitespace().nth(1)?.parse::<u64>().ok())
+            .sum::<u64>()
+            * 1024,
+    )
 }
 
 /// Whether it is blocked in a `read` of its standard input, under any descriptor number.
@@ -31,9 +40,11 @@ pub fn is_reading_stdin(pid: i32, stdin_inode: u64) -> bool {
     let call = fs::read_to_string(format!("/proc/{pid}/syscall")).unwrap_or_default();
     let mut words = call.split_whitespace();
     let is_read = words.next().and_then(|number| number.parse().ok()) == Some(libc::SYS_read);
-    let descriptor = words.next().and_then(|word| u32::from_str_radix(word.strip_prefix("0x")?, 16).ok());
+    let descriptor =
+        words.next().and_then(|word| u32::from_str_radix(word.strip_prefix("0x")?, 16).ok());
     descriptor.filter(|_| is_read).is_some_and(|descriptor| {
-        rustix::fs::stat(format!("/proc/{pid}/fd/{descriptor}")).is_ok_and(|file| file.st_ino == stdin_inode)
+        rustix::fs::stat(format!("/proc/{pid}/fd/{descriptor}"))
+            .is_ok_and(|file| file.st_ino == stdin_inode)
     })
 }
 
@@ -41,11 +52,15 @@ pub fn is_reading_stdin(pid: i32, stdin_inode: u64) -> bool {
 pub fn explain_signal(signal: i32) -> String {
     match signal {
         libc::SIGSEGV | libc::SIGBUS => {
-            "a segmentation fault: it used memory that is not its own, as very deep recursion does".into()
+            "a segmentation fault: it used memory that is not its own, as very deep recursion does"
+                .into()
         }
         libc::SIGABRT => "an abort: it stopped itself on the spot".into(),
         libc::SIGFPE => "an arithmetic fault, such as a division by zero".into(),
         libc::SIGILL => "an illegal instruction".into(),
-        _ => format!("the signal {}", signal_hook::low_level::signal_name(signal).map_or(signal.to_string(), str::to_owned)),
+        _ => format!(
+            "the signal {}",
+            signal_hook::low_level::signal_name(signal).map_or(signal.to_string(), str::to_owned)
+        ),
     }
 }

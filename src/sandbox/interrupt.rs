@@ -13,7 +13,8 @@ static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 pub fn catch_interrupts() -> Result<(), Fault> {
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         // A second signal ends gradelark at once.
-        flag::register_conditional_shutdown(signal, 130, Arc::clone(&INTERRUPTED)).or_setup("catch signals")?;
+        flag::register_conditional_shutdown(signal, 130, Arc::clone(&INTERRUPTED))
+            .or_setup("catch signals")?;
         flag::register(signal, Arc::clone(&INTERRUPTED)).or_setup("catch signals")?;
     }
     Ok(())

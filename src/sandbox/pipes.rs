@@ -32,12 +32,22 @@ impl Pipes {
         for reader in [&stdout, &stderr, &trace] {
             rustix::io::ioctl_fionbio(reader, true)?;
         }
-        let theirs = [their_stdin.into(), their_stdout.into(), their_stderr.into(), their_channel.into(), their_trace.into()];
+        let theirs = [
+            their_stdin.into(),
+            their_stdout.into(),
+            their_stderr.into(),
+            their_channel.into(),
+            their_trace.into(),
+        ];
         Ok((Self { stdin, stdout, stderr, channel, trace }, theirs))
     }
 }
 
-pub fn send_descriptors(socket: &UnixStream, message: &[u8], descriptors: &[BorrowedFd]) -> io::Result<()> {
+pub fn send_descriptors(
+    socket: &UnixStream,
+    message: &[u8],
+    descriptors: &[BorrowedFd],
+) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(5))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !descriptors.is_empty() {

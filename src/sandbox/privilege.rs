@@ -24,7 +24,11 @@ impl Identity {
             return Identity::Caller;
         }
         let mut needed = needed.iter().map(PathBuf::as_path).chain(scratch.parent());
-        if can_become_nobody() && needed.all(is_open_to_all) { Identity::Nobody } else { Identity::PowerlessRoot }
+        if can_become_nobody() && needed.all(is_open_to_all) {
+            Identity::Nobody
+        } else {
+            Identity::PowerlessRoot
+        }
     }
 
     /// The user who must own the run's folder, if it is not the caller.
@@ -41,7 +45,10 @@ impl Identity {
             thread::set_thread_res_uid(user, user, user)?;
         }
         let none = CapabilitySet::empty();
-        Ok(thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?)
+        Ok(thread::set_capabilities(
+            None,
+            CapabilitySets { effective: none, permitted: none, inheritable: none },
+        )?)
     }
 }
 
@@ -50,7 +57,9 @@ impl fmt::Display for Identity {
         formatter.write_str(match self {
             Identity::Caller => "your own user, with no capabilities",
             Identity::Nobody => "the user nobody",
-            Identity::PowerlessRoot => "user 0 with no capabilities, as the user nobody cannot be used with this Python",
+            Identity::PowerlessRoot => {
+                "user 0 with no capabilities, as the user nobody cannot be used with this Python"
+            }
         })
     }
 }
@@ -73,7 +82,13 @@ fn can_become_nobody() -> bool {
 }
 
 fn is_open_to_all(path: &Path) -> bool {
-    let allows = |path: &Path, bit| path.metadata().map_or(true, |metadata| metadata.mode() & bit != 0);
+    let allows =
+        |path: &Path, bit| path.metadata().map_or(true, |metadata| metadata.mode() & bit != 0);
     let resolved = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    allows(path, 0o004) && path.ancestors().skip(1).chain(resolved.ancestors().skip(1)).all(|folder| allows(folder, 0o001))
+    allows(path, 0o004)
+        && path
+            .ancestors()
+            .skip(1)
+            .chain(resolved.ancestors().skip(1))
+            .all(|folder| allows(folder, 0o001))
 }

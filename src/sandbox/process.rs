@@ -30,8 +30,11 @@ pub struct Spawned(pub std::process::Child);
 
 impl Spawned {
     /// `command` is given the descriptors that it must pass on beside the standard three.
-    pub fn with_pipes(command: impl FnOnce(Vec<(OwnedFd, RawFd)>) -> Command) -> Result<(Box<dyn Process>, Pipes), Fault> {
-        let (pipes, [stdin, stdout, stderr, channel, trace]) = Pipes::open().or_setup("make pipes")?;
+    pub fn with_pipes(
+        command: impl FnOnce(Vec<(OwnedFd, RawFd)>) -> Command,
+    ) -> Result<(Box<dyn Process>, Pipes), Fault> {
+        let (pipes, [stdin, stdout, stderr, channel, trace]) =
+            Pipes::open().or_setup("make pipes")?;
         let mut command = command(vec![(channel, CHANNEL_FD), (trace, TRACE_FD)]);
         let child = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn();
         Ok((Box::new(Self(child.or_setup("start Python")?)), pipes))
@@ -50,7 +53,9 @@ impl Process for Spawned {
 
     fn try_wait(&mut self) -> Result<Option<Status>, Fault> {
         let status = self.0.try_wait().or_process("wait for Python")?;
-        Ok(status.map(|status| status.signal().map_or(Status::Exited(status.code().unwrap_or(1)), Status::Signalled)))
+        Ok(status.map(|status| {
+            status.signal().map_or(Status::Exited(status.code().unwrap_or(1)), Status::Signalled)
+        }))
     }
 
     fn ask_whereabouts(&mut self) -> Result<(), Fault> {

@@ -10,8 +10,8 @@ use std::io;
 use libc::*;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{
-    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-    SeccompRule, TargetArch,
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+    SeccompFilter, SeccompRule, TargetArch,
 };
 
 /// Stands for the process's own id in the last filter.
@@ -88,11 +88,16 @@ pub struct Filters {
 impl Filters {
     /// `None` where the kernel or the processor has no seccomp filters.
     pub fn build() -> Result<Option<Self>, BackendError> {
-        let Some(arch) = TargetArch::try_from(std::env::consts::ARCH).ok().filter(|_| is_available()) else {
+        let Some(arch) =
+            TargetArch::try_from(std::env::consts::ARCH).ok().filter(|_| is_available())
+        else {
             return Ok(None);
         };
-        let compile = |rules, otherwise, matched| SeccompFilter::new(rules, otherwise, matched, arch)?.try_into();
-        let refuse = |rules| compile(rules, SeccompAction::Allow, SeccompAction::Errno(EPERM as u32));
+        let compile = |rules, otherwise, matched| {
+            SeccompFilter::new(rules, otherwise, matched, arch)?.try_into()
+        };
+        let refuse =
+            |rules| compile(rules, SeccompAction::Allow, SeccompAction::Errno(EPERM as u32));
         let listed = always(&[ALLOWED, older::ALLOWED, REFUSED, older::REFUSED].concat());
         Ok(Some(Self {
             listed: compile(listed, SeccompAction::Errno(ENOSYS as u32), SeccompAction::Allow)?,
@@ -109,7 +114,9 @@ impl Filters {
     }
 
     pub fn last_as_bytes(&self) -> (Vec<u8>, Vec<u8>) {
-        let bytes = self.last.iter().flat_map(|op| [&op.code.to_ne_bytes()[..], &[op.jt, op.jf], &op.k.to_ne_bytes()].concat());
+        let bytes = self.last.iter().flat_map(|op| {
+            [&op.code.to_ne_bytes()[..], &[op.jt, op.jf], &op.k.to_ne_bytes()].concat()
+        });
         (bytes.collect(), OWN_ID.to_ne_bytes().to_vec())
     }
 }
@@ -119,11 +126,20 @@ fn refused() -> Result<Rules, BackendError> {
     let mut rules = always(&[REFUSED, older::REFUSED].concat());
     let commands = [F_SETOWN as u64, F_SETOWN_EX, F_SETLEASE as u64, F_SETPIPE_SZ as u64];
     let harmless = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
-    rules.insert(SYS_fcntl, commands.iter().map(|command| when(&[(1, Eq, *command)])).collect::<Result<_, _>>()?);
-    rules.insert(SYS_ioctl, vec![when(&harmless.map(|request| (1, Ne, u64::from(request as u32))))?]);
+    rules.insert(
+        SYS_fcntl,
+        commands.iter().map(|command| when(&[(1, Eq, *command)])).collect::<Result<_, _>>()?,
+    );
+    rules.insert(
+        SYS_ioctl,
+        vec![when(&harmless.map(|request| (1, Ne, u64::from(request as u32))))?],
+    );
     rules.insert(SYS_prlimit64, vec![when(&[(0, Ne, 0)])?]);
     // A datagram socket could be aimed at any other.
-    rules.insert(SYS_socketpair, vec![when(&[(1, MaskedEq(2), 2)])?, when(&[(0, Ne, AF_UNIX as u64)])?]);
+    rules.insert(
+        SYS_socketpair,
+        vec![when(&[(1, MaskedEq(2), 2)])?, when(&[(0, Ne, AF_UNIX as u64)])?],
+    );
     Ok(rules)
 }
 
@@ -152,7 +168,9 @@ fn when(conditions: &[(u8, SeccompCmpOp, u64)]) -> Result<SeccompRule, BackendEr
 
 fn is_available() -> bool {
     // SAFETY: a kernel with filters fails on the null pointer, and installs nothing.
-    let result = unsafe { prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER as c_ulong, std::ptr::null::<sock_fprog>()) };
+    let result = unsafe {
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER as c_ulong, std::ptr::null::<sock_fprog>())
+    };
     result < 0 && io::Error::last_os_error().raw_os_error() == Some(EFAULT)
 }
 
@@ -161,7 +179,12 @@ fn install(program: &BpfProgram, own_id: u32) -> io::Result<()> {
     let mut filter = program.as_ptr().cast::<sock_filter>().cast_mut();
     if own_id != 0 {
         for (slot, op) in copy[..program.len()].iter_mut().zip(program) {
-            *slot = sock_filter { code: op.code, jt: op.jt, jf: op.jf, k: if op.k == OWN_ID { own_id } else { op.k } };
+            *slot = sock_filter {
+                code: op.code,
+                jt: op.jt,
+                jf: op.jf,
+                k: if op.k == OWN_ID { own_id } else { op.k },
+            };
         }
         filter = copy.as_mut_ptr();
     }

@@ -65,9 +65,11 @@ impl<R: Read + AsFd> Inlet<R> {
     fn drain(&mut self) {
         if self.open && self.allowance >= 0 {
             let before = self.bytes.len();
-            let result = (&mut self.reader).take(self.allowance as u64 + 1).read_to_end(&mut self.bytes);
+            let result =
+                (&mut self.reader).take(self.allowance as u64 + 1).read_to_end(&mut self.bytes);
             self.allowance -= (self.bytes.len() - before) as i64;
-            self.open = result.map_or_else(|error| error.kind() == ErrorKind::WouldBlock, |_| self.allowance < 0);
+            self.open = result
+                .map_or_else(|error| error.kind() == ErrorKind::WouldBlock, |_| self.allowance < 0);
         }
     }
 
@@ -100,13 +102,16 @@ impl Watched {
     pub fn renew(&mut self, limits: Limits) {
         self.take_output();
         self.limits = limits;
-        (self.stdout.allowance, self.stderr.allowance) = (limits.output as i64, limits.output as i64);
+        (self.stdout.allowance, self.stderr.allowance) =
+            (limits.output as i64, limits.output as i64);
         self.time_at_start += self.time_used();
         self.blocked = Duration::ZERO;
     }
 
     pub fn time_used(&self) -> Duration {
-        inspect::processor_time(self.process.id()).unwrap_or_default().saturating_sub(self.time_at_start)
+        inspect::processor_time(self.process.id())
+            .unwrap_or_default()
+            .saturating_sub(self.time_at_start)
     }
 
     /// Queues one line, which `next` delivers.
@@ -140,7 +145,11 @@ impl Watched {
             if let Some(message) = self.take_message() {
                 // The time of a process that talks without pause is never seen at a tick.
                 let over_time = self.time_used() > self.limits.time;
-                return Ok(if over_time { Event::Broke(Limit::Time) } else { Event::Message(message) });
+                return Ok(if over_time {
+                    Event::Broke(Limit::Time)
+                } else {
+                    Event::Message(message)
+                });
             }
             if self.channel.allowance < 0 {
                 return Ok(Event::Babbled);
@@ -152,7 +161,11 @@ impl Watched {
                 self.ended = true;
                 self.drain();
                 let flooded = self.stdout.allowance < 0 || self.stderr.allowance < 0;
-                return Ok(if flooded { Event::Broke(Limit::Output) } else { Event::Ended(status) });
+                return Ok(if flooded {
+                    Event::Broke(Limit::Output)
+                } else {
+                    Event::Ended(status)
+                });
             }
             if is_tick && let Some(event) = self.tick() {
                 return Ok(event);
@@ -162,7 +175,9 @@ impl Watched {
     }
 
     fn take_message(&mut self) -> Option<Vec<u8>> {
-        let Some(offset) = self.channel.bytes[self.searched..].iter().position(|byte| *byte == b'\n') else {
+        let Some(offset) =
+            self.channel.bytes[self.searched..].iter().position(|byte| *byte == b'\n')
+        else {
             self.searched = self.channel.bytes.len();
             return None;
         };
@@ -188,7 +203,9 @@ impl Watched {
             Some(Event::Broke(Limit::Time))
         } else if self.blocked + time_used > self.limits.wall_time() {
             Some(Event::Broke(Limit::Blocked))
-        } else if inspect::resident_bytes(pid).is_some_and(|bytes| bytes > self.limits.memory + (64 << 20)) {
+        } else if inspect::resident_bytes(pid)
+            .is_some_and(|bytes| bytes > self.limits.memory + (64 << 20))
+        {
             Some(Event::Broke(Limit::Memory))
         } else {
             self.wrote_too_much().then_some(Event::Broke(Limit::Disk))
@@ -202,7 +219,8 @@ impl Watched {
     fn waits_for_stdin(&self) -> bool {
         self.stdin.as_ref().is_some_and(|stdin| {
             rustix::io::ioctl_fionread(stdin) == Ok(0)
-                && rustix::fs::fstat(stdin).is_ok_and(|pipe| inspect::is_reading_stdin(self.process.id(), pipe.st_ino))
+                && rustix::fs::fstat(stdin)
+                    .is_ok_and(|pipe| inspect::is_reading_stdin(self.process.id(), pipe.st_ino))
         })
     }
 
@@ -214,8 +232,13 @@ impl Watched {
                 Err(_) => self.outbox.clear(),
             }
         }
-        let channel = if self.outbox.is_empty() { PollFlags::IN } else { PollFlags::IN | PollFlags::OUT };
-        let streams = [self.stdout.poll(PollFlags::IN), self.stderr.poll(PollFlags::IN), self.channel.poll(channel)];
+        let channel =
+            if self.outbox.is_empty() { PollFlags::IN } else { PollFlags::IN | PollFlags::OUT };
+        let streams = [
+            self.stdout.poll(PollFlags::IN),
+            self.stderr.poll(PollFlags::IN),
+            self.channel.poll(channel),
+        ];
         let mut streams: Vec<PollFd> = streams.into_iter().flatten().collect();
         let timeout = Timespec { tv_sec: 0, tv_nsec: longest.subsec_nanos().into() };
         if rustix::event::poll(&mut streams, Some(&timeout)) != Ok(0) {
@@ -239,7 +262,8 @@ impl Watched {
                 check_interrupt()?;
                 self.wait(TICK / 20);
                 self.trace.drain();
-                let starved = self.time_used() < time_used + TICK && inspect::is_runnable(self.process.id());
+                let starved =
+                    self.time_used() < time_used + TICK && inspect::is_runnable(self.process.id());
                 let patience = match (starved, self.trace.bytes.is_empty()) {
                     (true, _) => LAST_WORDS * 20,
                     (false, true) => LAST_WORDS,
@@ -267,4 +291,3 @@ impl Drop for Watched {
         let _ = self.kill();
     }
 }
-

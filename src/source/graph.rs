@@ -63,22 +63,38 @@ impl<'a> Graph<'a> {
 
     /// The units that `path`, such as `f` or `Class.method`, names at the top of `file`.
     pub fn named(&self, file: usize, path: &str) -> Vec<usize> {
-        let (first, member) = path.split_once('.').map_or((path, None), |(first, member)| (first, Some(member)));
+        let (first, member) =
+            path.split_once('.').map_or((path, None), |(first, member)| (first, Some(member)));
         let found = self.units_of(&self.lookup(file, first));
         let Some(member) = member else { return found };
         let classes = found.into_iter().flat_map(|class| self.reach(&[class]));
-        let mut members = classes.filter(|&class| self.is_class(class)).map(|class| self.units[class].scope.get(member));
-        members.find_map(|bindings| bindings.map(|bindings| self.units_of(bindings))).unwrap_or_default()
+        let mut members = classes
+            .filter(|&class| self.is_class(class))
+            .map(|class| self.units[class].scope.get(member));
+        members
+            .find_map(|bindings| bindings.map(|bindings| self.units_of(bindings)))
+            .unwrap_or_default()
     }
 
     /// `roots` and all that they lead to, nearest first. A class among the roots leads to its methods.
     pub fn reach(&self, roots: &[usize]) -> Vec<usize> {
-        let is_member = |&unit: &usize| self.units[unit].parent.is_some_and(|parent| roots.contains(&parent) && self.is_class(parent));
-        let mut reached: Vec<usize> = roots.iter().copied().chain((0..self.units.len()).filter(is_member)).collect();
+        let is_member = |&unit: &usize| {
+            self.units[unit]
+                .parent
+                .is_some_and(|parent| roots.contains(&parent) && self.is_class(parent))
+        };
+        let mut reached: Vec<usize> =
+            roots.iter().copied().chain((0..self.units.len()).filter(is_member)).collect();
         let mut seen: HashSet<usize> = reached.iter().copied().collect();
         let mut next = 0;
         while let Some(&unit) = reached.get(next) {
-            reached.extend(self.units[unit].edges.iter().map(|edge| edge.0).filter(|target| seen.insert(*target)));
+            reached.extend(
+                self.units[unit]
+                    .edges
+                    .iter()
+                    .map(|edge| edge.0)
+                    .filter(|target| seen.insert(*target)),
+            );
             next += 1;
         }
         reached
@@ -111,7 +127,9 @@ impl<'a> Graph<'a> {
         let mut pending = vec![top];
         while let Some(node) = pending.pop() {
             let is_top_level = self.units[unit].parent.is_none() || self.is_class(unit);
-            let value = node.child_by_field_name("right").filter(|value| is_top_level || value.kind() == "lambda");
+            let value = node
+                .child_by_field_name("right")
+                .filter(|value| is_top_level || value.kind() == "lambda");
             let left = node.child_by_field_name("left").filter(|left| left.kind() == "identifier");
             match (node.kind(), left, value) {
                 _ if depth > MAX_NESTING => {}
@@ -143,7 +161,14 @@ impl<'a> Graph<'a> {
         let unit = self.units.len();
         let is_function = matches!(node.kind(), "function_definition" | "lambda");
         let file = self.units[parent].file;
-        self.units.push(Unit { file, name, node: Some(node), is_function, parent: Some(parent), ..Unit::default() });
+        self.units.push(Unit {
+            file,
+            name,
+            node: Some(node),
+            is_function,
+            parent: Some(parent),
+            ..Unit::default()
+        });
         if self.is_class(parent) {
             self.methods.entry(name).or_default().push(unit);
         }
@@ -162,7 +187,8 @@ impl<'a> Graph<'a> {
         let unit = self.add_unit(parent, name, node, whole.start_position().column == 0);
         self.units[parent].nodes.push(node);
         let decorators = children(whole).into_iter().filter(|child| child.kind() == "decorator");
-        let parts = ["parameters", "superclasses", "body"].map(|field| node.child_by_field_name(field));
+        let parts =
+            ["parameters", "superclasses", "body"].map(|field| node.child_by_field_name(field));
         for part in decorators.chain(parts.into_iter().flatten()) {
             self.collect(unit, part, depth + 1);
         }
@@ -171,10 +197,14 @@ impl<'a> Graph<'a> {
     fn assign(&mut self, parent: usize, name: &'a str, value: Node<'a>, depth: usize) {
         let source = self.source(parent);
         let inner = descendants(value, |node| node.kind() == "parenthesized_expression");
-        let lambda = inner.into_iter().find(|node| node.kind() == "lambda" && is_within_brackets(source, value, *node));
+        let lambda = inner
+            .into_iter()
+            .find(|node| node.kind() == "lambda" && is_within_brackets(source, value, *node));
         // `f = memoise(f)` keeps the earlier `f` in play.
-        let wraps = lambda.is_none() && descendants(value, |_| true).into_iter().any(|node| source.of(node) == name);
-        let is_at_margin = value.parent().is_some_and(|assignment| assignment.start_position().column == 0);
+        let wraps = lambda.is_none()
+            && descendants(value, |_| true).into_iter().any(|node| source.of(node) == name);
+        let is_at_margin =
+            value.parent().is_some_and(|assignment| assignment.start_position().column == 0);
         let has_lambda = descendants(value, |_| true).iter().any(|node| node.kind() == "lambda");
         let is_first = !self.units[parent].scope.contains_key(name);
         let unit = self.add_unit(parent, name, lambda.unwrap_or(value), !wraps && is_at_margin);
@@ -185,7 +215,9 @@ impl<'a> Graph<'a> {
     fn import(&mut self, unit: usize, node: Node<'a>) {
         let source = self.source(unit);
         let from = source.field(node, "module_name").map(|module| module.trim_start_matches('.'));
-        if let Some(module) = from.filter(|_| children(node).iter().any(|child| child.kind() == "wildcard_import")) {
+        if let Some(module) =
+            from.filter(|_| children(node).iter().any(|child| child.kind() == "wildcard_import"))
+        {
             self.star_imports.push((self.units[unit].file, module.to_owned()));
             self.units[unit].outside.push((format!("{module}.*"), node));
         }
@@ -204,13 +236,22 @@ impl<'a> Graph<'a> {
 
     fn lookup(&self, unit: usize, name: &str) -> Vec<Binding> {
         let scopes = std::iter::successors(Some(unit), |&scope| self.units[scope].parent);
-        let is_visible = |&scope: &usize| scope == unit || !self.is_class(scope) || !self.units[unit].is_function;
+        let is_visible = |&scope: &usize| {
+            scope == unit || !self.is_class(scope) || !self.units[unit].is_function
+        };
         let is_declared_global = |scope: usize| {
-            let declarations = self.units[scope].nodes.iter().filter(|node| matches!(node.kind(), "global_statement" | "nonlocal_statement"));
-            declarations.flat_map(|node| children(*node)).any(|declared| self.source(scope).of(declared) == name)
+            let declarations = self.units[scope]
+                .nodes
+                .iter()
+                .filter(|node| matches!(node.kind(), "global_statement" | "nonlocal_statement"));
+            declarations
+                .flat_map(|node| children(*node))
+                .any(|declared| self.source(scope).of(declared) == name)
         };
         let mut scopes = scopes.filter(is_visible);
-        let found = scopes.find_map(|scope| self.units[scope].scope.get(name).filter(|_| !is_declared_global(scope)));
+        let found = scopes.find_map(|scope| {
+            self.units[scope].scope.get(name).filter(|_| !is_declared_global(scope))
+        });
         found.cloned().unwrap_or_else(|| {
             let stars = self.star_imports.iter().filter(|(file, _)| *file == self.units[unit].file);
             stars.map(|(_, module)| Binding::Import(format!("{module}.*{name}"))).collect()
@@ -219,10 +260,14 @@ impl<'a> Graph<'a> {
 
     /// Follows imports into the student's other files.
     fn units_of(&self, bindings: &[Binding]) -> Vec<usize> {
-        let own = |binding: &Binding| if let Binding::Unit(unit) = binding { Some(*unit) } else { None };
+        let own =
+            |binding: &Binding| if let Binding::Unit(unit) = binding { Some(*unit) } else { None };
         let imported = |path: &str| {
             let (module, name) = path.rsplit_once('.')?;
-            let file = self.files.iter().position(|(file, _)| *file == format!("{}.py", module.replace('.', "/")))?;
+            let file = self
+                .files
+                .iter()
+                .position(|(file, _)| *file == format!("{}.py", module.replace('.', "/")))?;
             self.units[file].scope.get(name.trim_start_matches('*'))
         };
         let mut units: Vec<usize> = bindings.iter().filter_map(own).collect();
@@ -239,7 +284,8 @@ impl<'a> Graph<'a> {
         let mut objects = HashSet::new();
         let mut cache: HashMap<&str, Vec<Binding>> = HashMap::new();
         for node in self.units[unit].nodes.clone() {
-            let mut bindings_of = |name| cache.entry(name).or_insert_with(|| self.lookup(unit, name)).clone();
+            let mut bindings_of =
+                |name| cache.entry(name).or_insert_with(|| self.lookup(unit, name)).clone();
             let (bindings, fallback) = match (node.kind(), node.child_by_field_name("object")) {
                 ("identifier", _) => (bindings_of(source.of(node)), source.of(node).to_owned()),
                 ("attribute", Some(object)) => {
@@ -256,7 +302,13 @@ impl<'a> Graph<'a> {
                         _ => false,
                     });
                     if bindings.is_empty() && !self.is_delegation(unit, object, member) {
-                        bindings.extend(self.methods.get(member).into_iter().flatten().map(|method| Binding::Unit(*method)));
+                        bindings.extend(
+                            self.methods
+                                .get(member)
+                                .into_iter()
+                                .flatten()
+                                .map(|method| Binding::Unit(*method)),
+                        );
                     }
                     (bindings, format!(".{member}"))
                 }
@@ -265,16 +317,28 @@ impl<'a> Graph<'a> {
             let mut targets = self.units_of(&bindings);
             let is_own = !targets.is_empty();
             // `f.cache` reads from a function, and does not run it.
-            targets.retain(|&target| !(objects.contains(&node.id()) && self.units[target].is_function));
+            targets.retain(|&target| {
+                !(objects.contains(&node.id()) && self.units[target].is_function)
+            });
             for class in targets.clone().into_iter().filter(|&target| self.is_class(target)) {
-                targets.extend(self.units[class].scope.get("__init__").map_or(Vec::new(), |init| self.units_of(init)));
+                targets.extend(
+                    self.units[class]
+                        .scope
+                        .get("__init__")
+                        .map_or(Vec::new(), |init| self.units_of(init)),
+                );
             }
             let this = &mut self.units[unit];
             this.edges.extend(targets.into_iter().map(|target| (target, node)));
             if !is_own {
-                let imports = bindings.iter().filter_map(|binding| if let Binding::Import(path) = binding { Some(path) } else { None });
+                let imports = bindings.iter().filter_map(|binding| {
+                    if let Binding::Import(path) = binding { Some(path) } else { None }
+                });
                 this.outside.extend(imports.map(|path| (path.clone(), node)));
-                if bindings.iter().all(|binding| matches!(binding, Binding::Import(path) if path.contains('*'))) {
+                if bindings
+                    .iter()
+                    .all(|binding| matches!(binding, Binding::Import(path) if path.contains('*')))
+                {
                     this.outside.push((fallback, node));
                 }
             }
@@ -283,16 +347,20 @@ impl<'a> Graph<'a> {
 
     /// `super().add(x)` in `add`, or `self.items.pop()` in `pop`, is no call of the method itself.
     fn is_delegation(&self, unit: usize, object: Node, member: &str) -> bool {
-        const OF_BUILT_IN_TYPES: [&str; 14] =
-            ["append", "add", "pop", "sort", "remove", "extend", "clear", "copy", "get", "update", "index", "reverse", "items", "keys"];
+        const OF_BUILT_IN_TYPES: [&str; 14] = [
+            "append", "add", "pop", "sort", "remove", "extend", "clear", "copy", "get", "update",
+            "index", "reverse", "items", "keys",
+        ];
         let object = self.source(unit).of(object);
         let is_parent_class = object.starts_with("super(") || member == "__init__";
-        self.units[unit].name == member && (is_parent_class || object != "self" && OF_BUILT_IN_TYPES.contains(&member))
+        self.units[unit].name == member
+            && (is_parent_class || object != "self" && OF_BUILT_IN_TYPES.contains(&member))
     }
 }
 
 fn is_within_brackets(source: &Source, outer: Node, inner: Node) -> bool {
-    source.of(outer).trim_matches(|c: char| "()".contains(c) || c.is_whitespace()).len() <= source.of(inner).len()
+    source.of(outer).trim_matches(|c: char| "()".contains(c) || c.is_whitespace()).len()
+        <= source.of(inner).len()
 }
 
 /// The children that can run and that mean something: not the names of attributes and keywords.
@@ -302,9 +370,13 @@ fn live_children<'a>(source: &Source, node: Node<'a>) -> Vec<Node<'a>> {
     let skipped = match node.kind() {
         "attribute" => without("attribute"),
         "keyword_argument" => without("name"),
-        "if_statement" if matches!(source.field(node, "condition"), Some("False" | "0")) => without("consequence"),
+        "if_statement" if matches!(source.field(node, "condition"), Some("False" | "0")) => {
+            without("consequence")
+        }
         "block" => {
-            let end = live.iter().position(|statement| matches!(statement.kind(), "return_statement" | "raise_statement"));
+            let end = live.iter().position(|statement| {
+                matches!(statement.kind(), "return_statement" | "raise_statement")
+            });
             live.truncate(end.map_or(live.len(), |end| end + 1));
             None
         }
@@ -317,12 +389,17 @@ fn live_children<'a>(source: &Source, node: Node<'a>) -> Vec<Node<'a>> {
 /// The variables that `node` itself binds.
 fn bound_names<'a>(source: &'a Source, node: Node<'a>) -> Vec<&'a str> {
     let target = match node.kind() {
-        "assignment" | "augmented_assignment" | "for_statement" | "for_in_clause" => node.child_by_field_name("left"),
-        "named_expression" | "default_parameter" | "typed_default_parameter" => node.child_by_field_name("name"),
+        "assignment" | "augmented_assignment" | "for_statement" | "for_in_clause" => {
+            node.child_by_field_name("left")
+        }
+        "named_expression" | "default_parameter" | "typed_default_parameter" => {
+            node.child_by_field_name("name")
+        }
         "parameters" | "lambda_parameters" | "as_pattern_target" => Some(node),
         _ => None,
     };
-    let holds_names = |node: Node| node.kind().contains("pattern") || node.kind() == "typed_parameter";
+    let holds_names =
+        |node: Node| node.kind().contains("pattern") || node.kind() == "typed_parameter";
     let target = target.filter(|target| !matches!(target.kind(), "attribute" | "subscript"));
     let parts = target.into_iter().flat_map(|target| descendants(target, holds_names));
     parts.filter(|part| part.kind() == "identifier").map(|part| source.of(part)).collect()

@@ -18,10 +18,20 @@ pub enum Breach {
 
 /// The rule is about the first of `files`; helpers may lie in the others.
 /// `spellings` gives a name and its accepted alternatives.
-pub fn check_rule(rule: &Rule, files: &[(&str, &Source)], spellings: &dyn Fn(&str) -> Vec<String>) -> Vec<Breach> {
+pub fn check_rule(
+    rule: &Rule,
+    files: &[(&str, &Source)],
+    spellings: &dyn Fn(&str) -> Vec<String>,
+) -> Vec<Breach> {
     let graph = Graph::new(files);
     let (file, source) = files[0];
-    let subject = |label: String, roots: Vec<usize>| Subject { graph: &graph, label, units: graph.reach(&roots), roots, spellings };
+    let subject = |label: String, roots: Vec<usize>| Subject {
+        graph: &graph,
+        label,
+        units: graph.reach(&roots),
+        roots,
+        spellings,
+    };
     if rule.within.is_empty() {
         if children(source.root()).into_iter().all(|statement| is_filler(source, statement)) {
             return vec![Breach::Broken(format!("{file} has no code yet."), None)];
@@ -35,7 +45,9 @@ pub fn check_rule(rule: &Rule, files: &[(&str, &Source)], spellings: &dyn Fn(&st
         };
         let subject = subject(format!("`{spelling}`"), roots);
         if is_stub(&graph, &subject.roots) {
-            let place = graph.units[subject.roots[0]].node.map(|node| subject.place(subject.roots[0], node));
+            let place = graph.units[subject.roots[0]]
+                .node
+                .map(|node| subject.place(subject.roots[0], node));
             return vec![Breach::Broken(format!("`{spelling}` is not written yet."), place)];
         }
         subject.breaches(rule)
@@ -57,7 +69,10 @@ impl<'a> Subject<'a> {
         let label = &self.label;
         let mut breaches = Vec::new();
         for feature in rule.require.iter().filter(|feature| self.find(feature, true).is_none()) {
-            breaches.push(Breach::Broken(format!("{label} must {}, but it does not.", describe(feature)), None));
+            breaches.push(Breach::Broken(
+                format!("{label} must {}, but it does not.", describe(feature)),
+                None,
+            ));
         }
         for feature in &rule.forbid {
             if let Some((unit, node)) = self.find(feature, false) {
@@ -65,7 +80,11 @@ impl<'a> Subject<'a> {
                     name if !self.roots.contains(&unit) => format!("it relies on `{name}`, which"),
                     _ => "it".to_owned(),
                 };
-                let message = format!("{label} must not {}, but {culprit} does on line {}.", describe(feature), line(node));
+                let message = format!(
+                    "{label} must not {}, but {culprit} does on line {}.",
+                    describe(feature),
+                    line(node)
+                );
                 breaches.push(Breach::Broken(message, Some(self.place(unit, node))));
             }
         }
@@ -76,24 +95,40 @@ impl<'a> Subject<'a> {
     fn layout_breaches(&self, rule: &Rule) -> Vec<Breach> {
         let (file, source) = self.graph.files[self.graph.units[self.roots[0]].file];
         let top = self.graph.units[self.roots[0]].node.unwrap_or(source.root());
-        let broken = |message, line: Option<usize>| Breach::Broken(message, line.map(|line| (file.to_owned(), line)));
+        let broken = |message, line: Option<usize>| {
+            Breach::Broken(message, line.map(|line| (file.to_owned(), line)))
+        };
         let mut breaches = Vec::new();
         if let Some(limit) = rule.max_line_length {
             let mut long = layout::long_lines(source, limit);
-            long.retain(|(number, _)| top == source.root() || (line(top)..=top.end_position().row + 1).contains(number));
+            long.retain(|(number, _)| {
+                top == source.root() || (line(top)..=top.end_position().row + 1).contains(number)
+            });
             if let [(number, length), rest @ ..] = &long[..] {
-                let others: Vec<String> = rest.iter().take(10).map(|(number, _)| number.to_string()).collect();
-                let also = if others.is_empty() { String::new() } else { format!(" Also too long: line {}.", list(&others, "and")) };
+                let others: Vec<String> =
+                    rest.iter().take(10).map(|(number, _)| number.to_string()).collect();
+                let also = if others.is_empty() {
+                    String::new()
+                } else {
+                    format!(" Also too long: line {}.", list(&others, "and"))
+                };
                 breaches.push(broken(format!("Line {number} has {length} characters, and the most allowed is {limit}.{also}"), Some(*number)));
             }
         }
         if rule.comments.contains(&Comments::Header) && !layout::has_header(source) {
-            breaches.push(broken(format!("{file} must start with a comment that says what it is for."), None));
+            breaches.push(broken(
+                format!("{file} must start with a comment that says what it is for."),
+                None,
+            ));
         }
         if rule.comments.contains(&Comments::Functions) {
             let bare = layout::uncommented_functions(source, top);
-            let names: Vec<String> = bare.iter().take(10).map(|(_, name)| format!("`{name}`")).collect();
-            let message = format!("Every function needs a comment or a docstring, and there is none for {}.", list(&names, "or"));
+            let names: Vec<String> =
+                bare.iter().take(10).map(|(_, name)| format!("`{name}`")).collect();
+            let message = format!(
+                "Every function needs a comment or a docstring, and there is none for {}.",
+                list(&names, "or")
+            );
             breaches.extend(bare.first().map(|(line, _)| broken(message, Some(*line))));
         }
         breaches
@@ -108,18 +143,28 @@ impl<'a> Subject<'a> {
         self.units.iter().find_map(|&index| {
             let (unit, source) = (&self.graph.units[index], self.graph.source(index));
             let mut nodes = unit.nodes.iter().copied();
-            let outside = |fits: &dyn Fn(&str) -> bool| unit.outside.iter().find(|(path, _)| fits(path)).map(|found| found.1);
+            let outside = |fits: &dyn Fn(&str) -> bool| {
+                unit.outside.iter().find(|(path, _)| fits(path)).map(|found| found.1)
+            };
             let found = match feature {
                 Feature::NamedRecursion => self.graph.way_back(index),
-                Feature::Recursion => self.graph.way_back(index).or_else(|| nodes.find(|node| is_handed_itself(source, *node))),
+                Feature::Recursion => self
+                    .graph
+                    .way_back(index)
+                    .or_else(|| nodes.find(|node| is_handed_itself(source, *node))),
                 Feature::Syntax(syntax) => nodes.find(|node| syntax.nodes.contains(&node.kind())),
-                Feature::Def(name) => {
-                    unit.node.filter(|_| (self.spellings)(name).iter().any(|spelling| last_part(spelling) == unit.name))
-                }
+                Feature::Def(name) => unit.node.filter(|_| {
+                    (self.spellings)(name).iter().any(|spelling| last_part(spelling) == unit.name)
+                }),
                 Feature::Call(name) => {
                     let names = (self.spellings)(name);
-                    let is_named = |target: usize| names.iter().any(|name| last_part(name) == self.graph.units[target].name);
-                    let own = unit.edges.iter().find(|edge| is_named(edge.0) && (edge.0 != index || !is_required || self.roots == [index]));
+                    let is_named = |target: usize| {
+                        names.iter().any(|name| last_part(name) == self.graph.units[target].name)
+                    };
+                    let own = unit.edges.iter().find(|edge| {
+                        is_named(edge.0)
+                            && (edge.0 != index || !is_required || self.roots == [index])
+                    });
                     own.map(|edge| edge.1).or_else(|| outside(&|path| is_call_of(path, name)))
                 }
                 Feature::Import(name) => outside(&|path| is_import_of(path, name, is_required)),
@@ -141,24 +186,33 @@ pub fn spelling_in_use(source: &Source, spellings: Vec<String>) -> Option<String
 }
 
 fn is_stub(graph: &Graph, roots: &[usize]) -> bool {
-    roots.iter().all(|&root| graph.units[root].node.is_none_or(|node| is_empty_definition(graph.source(root), node)))
+    roots.iter().all(|&root| {
+        graph.units[root].node.is_none_or(|node| is_empty_definition(graph.source(root), node))
+    })
 }
 
 fn is_empty_definition(source: &Source, node: Node) -> bool {
     let is_constant = |value: &Node| {
-        let is_plain_string = value.kind() == "string" && children(*value).iter().all(|part| part.kind() != "interpolation");
-        is_plain_string || matches!(value.kind(), "none" | "true" | "false" | "integer" | "float" | "ellipsis")
+        let is_plain_string = value.kind() == "string"
+            && children(*value).iter().all(|part| part.kind() != "interpolation");
+        is_plain_string
+            || matches!(value.kind(), "none" | "true" | "false" | "integer" | "float" | "ellipsis")
     };
-    let has_parameters = node.child_by_field_name("parameters").is_some_and(|list| !children(list).is_empty());
+    let has_parameters =
+        node.child_by_field_name("parameters").is_some_and(|list| !children(list).is_empty());
     let is_empty = |statement: Node| match statement.kind() {
-        "return_statement" => children(statement).iter().all(|value| value.kind() == "none" || has_parameters && is_constant(value)),
+        "return_statement" => children(statement)
+            .iter()
+            .all(|value| value.kind() == "none" || has_parameters && is_constant(value)),
         "raise_statement" => source.of(statement).contains("NotImplemented"),
         "function_definition" => is_empty_definition(source, statement),
         _ => is_filler(source, statement),
     };
     match (node.kind(), node.child_by_field_name("body")) {
         ("lambda", Some(body)) => is_constant(&body),
-        ("function_definition" | "class_definition", Some(body)) => children(body).into_iter().all(is_empty),
+        ("function_definition" | "class_definition", Some(body)) => {
+            children(body).into_iter().all(is_empty)
+        }
         _ => matches!(node.kind(), "none" | "ellipsis"),
     }
 }
@@ -170,7 +224,11 @@ fn is_filler(source: &Source, statement: Node) -> bool {
 /// `f(f, n)`: recursion without a name.
 fn is_handed_itself(source: &Source, node: Node) -> bool {
     let arguments = node.child_by_field_name("arguments").filter(|_| node.kind() == "call");
-    arguments.is_some_and(|arguments| children(arguments).iter().any(|given| Some(source.of(*given)) == source.field(node, "function")))
+    arguments.is_some_and(|arguments| {
+        children(arguments)
+            .iter()
+            .any(|given| Some(source.of(*given)) == source.field(node, "function"))
+    })
 }
 
 fn last_part(path: &str) -> &str {
@@ -185,10 +243,13 @@ fn is_call_of(path: &str, name: &str) -> bool {
 fn is_import_of(path: &str, name: &str, is_required: bool) -> bool {
     const BUILT_IN: &str = "abs all any bool chr dict divmod enumerate filter float format getattr input int isinstance \
         iter len list map max min next open ord pow print range repr reversed round set sorted str sum super tuple type zip";
-    let is_doubtful = path.contains('*') && BUILT_IN.split_whitespace().any(|own| own == last_part(path));
+    let is_doubtful =
+        path.contains('*') && BUILT_IN.split_whitespace().any(|own| own == last_part(path));
     let is_imported = path.contains('.') && !path.starts_with('.') && (is_required || !is_doubtful);
     let path = path.replace('*', "");
-    is_imported && (name.is_empty() || path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
+    is_imported
+        && (name.is_empty()
+            || path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
 }
 
 fn describe(feature: &Feature) -> String {
@@ -209,7 +270,8 @@ mod tests {
 
     fn breaches(rule: &str, code: &str) -> Vec<Breach> {
         let rule: Rule = toml::from_str(&rule.replace("; ", "\n")).unwrap();
-        let (main, other) = (Source::parse(code.into()), Source::parse("def spin(n):\n while n: n -= 1\n".into()));
+        let (main, other) =
+            (Source::parse(code.into()), Source::parse("def spin(n):\n while n: n -= 1\n".into()));
         check_rule(&rule, &[("a.py", &main), ("other.py", &other)], &|name| vec![name.to_owned()])
     }
 
@@ -278,7 +340,10 @@ mod tests {
     fn calls_and_imports_are_seen_through_other_names() {
         assert_verdicts(
             "in = 'f'; forbid = ['call:sorted', 'call:sort', 'import:math']",
-            &["import math\ndef f(sorted): return sorted", "from math import *\ndef f(n): return len(n)"],
+            &[
+                "import math\ndef f(sorted): return sorted",
+                "from math import *\ndef f(n): return len(n)",
+            ],
             &[
                 "def f(n): return sorted(n)",
                 "def f(n): n.sort()",
@@ -289,12 +354,22 @@ mod tests {
                 "def f(n):\n import math\n return n",
             ],
         );
-        assert_verdicts("forbid = 'import:math'", &["import mathematics"], &["import math", "from math import *"]);
+        assert_verdicts(
+            "forbid = 'import:math'",
+            &["import mathematics"],
+            &["import math", "from math import *"],
+        );
     }
 
     #[test]
     fn a_stub_keeps_no_rule() {
-        let stubs = ["def f(n): pass", "def f(n):\n 'doc'\n return 0", "def f(n): raise NotImplementedError", "f = None", "g = 1"];
+        let stubs = [
+            "def f(n): pass",
+            "def f(n):\n 'doc'\n return 0",
+            "def f(n): raise NotImplementedError",
+            "f = None",
+            "g = 1",
+        ];
         assert_verdicts("in = 'f'; forbid = 'while'", &["def f(): return 42"], &stubs);
         assert_verdicts("forbid = 'while'", &["print(1)"], &["", "# to do\npass"]);
     }
@@ -303,8 +378,17 @@ mod tests {
     fn comments_count_in_any_usual_place() {
         assert_verdicts(
             "comments = ['header', 'functions']; max_line_length = 20",
-            &["'About.'\n# Adds.\ndef f(): pass", "# About.\nx = 1\ndef f():\n # Adds.\n pass", "# About.\nx = 1\ndef f():\n 'Adds.'"],
-            &["def f():\n 'Adds.'", "'About.'\ndef f(): pass", "#!/bin/python\nx = 1", "# About.\nx = 'rather a long line'"],
+            &[
+                "'About.'\n# Adds.\ndef f(): pass",
+                "# About.\nx = 1\ndef f():\n # Adds.\n pass",
+                "# About.\nx = 1\ndef f():\n 'Adds.'",
+            ],
+            &[
+                "def f():\n 'Adds.'",
+                "'About.'\ndef f(): pass",
+                "#!/bin/python\nx = 1",
+                "# About.\nx = 'rather a long line'",
+            ],
         );
     }
 }

@@ -31,7 +31,10 @@ pub struct Lost {
 }
 
 /// `check` asks the interpreter for the first syntax error in a text.
-pub fn salvage<E>(source: &str, check: impl FnMut(&str) -> Result<Option<SyntaxError>, E>) -> Result<Salvage, E> {
+pub fn salvage<E>(
+    source: &str,
+    check: impl FnMut(&str) -> Result<Option<SyntaxError>, E>,
+) -> Result<Salvage, E> {
     let lines = source.lines().map(str::to_owned).collect();
     let mut salvager = Salvager { lines, check, compiles: 0, lost: Vec::new() };
     if (salvager.check)(source)?.is_none() {
@@ -58,18 +61,25 @@ impl<E, F: FnMut(&str) -> Result<Option<SyntaxError>, E>> Salvager<F> {
             let piece = starts[next]..starts[next + 1];
             next += 1;
             let Some(error) = self.error_in(piece.clone(), indent)? else { continue };
-            let is_unfinished = ["EOF", "unterminated triple", "never closed"].iter().any(|sign| error.message.contains(sign));
+            let is_unfinished = ["EOF", "unterminated triple", "never closed"]
+                .iter()
+                .any(|sign| error.message.contains(sign));
             for last in (next + 1..starts.len()).take(if is_unfinished { MAX_JOINED } else { 0 }) {
-                if self.compiles < MAX_COMPILES && self.error_in(piece.start..starts[last], indent)?.is_none() {
+                if self.compiles < MAX_COMPILES
+                    && self.error_in(piece.start..starts[last], indent)?.is_none()
+                {
                     next = last;
                     continue 'statements;
                 }
             }
             if !(indent.is_empty() && self.mend_class(piece.clone())?) {
-                let name = self.lines[piece.clone()].iter().find(|line| is_code(line) && !line.trim_start().starts_with('@'));
+                let name = self.lines[piece.clone()]
+                    .iter()
+                    .find(|line| is_code(line) && !line.trim_start().starts_with('@'));
                 self.lost.push(Lost { name: name.and_then(|line| defined_name(line)), error });
                 self.lines[piece.clone()].fill(String::new());
-                self.lines[piece.start] = if indent.is_empty() { String::new() } else { format!("{indent}pass") };
+                self.lines[piece.start] =
+                    if indent.is_empty() { String::new() } else { format!("{indent}pass") };
             }
         }
         Ok(())
@@ -78,8 +88,11 @@ impl<E, F: FnMut(&str) -> Result<Option<SyntaxError>, E>> Salvager<F> {
     /// Tries to lose only the broken methods of a class.
     fn mend_class(&mut self, piece: Range<usize>) -> Result<bool, E> {
         let header = piece.clone().find(|&line| self.lines[line].starts_with("class "));
-        let body = header.and_then(|header| (header + 1..piece.end).find(|&line| is_code(&self.lines[line])));
-        let Some(body) = body.filter(|&body| self.lines[body].starts_with([' ', '\t'])) else { return Ok(false) };
+        let body = header
+            .and_then(|header| (header + 1..piece.end).find(|&line| is_code(&self.lines[line])));
+        let Some(body) = body.filter(|&body| self.lines[body].starts_with([' ', '\t'])) else {
+            return Ok(false);
+        };
         let (lines, lost) = (self.lines[piece.clone()].to_vec(), self.lost.len());
         let indent: String = self.lines[body].chars().take_while(|c| c.is_whitespace()).collect();
         self.sift(body..piece.end, &indent)?;
@@ -96,8 +109,10 @@ impl<E, F: FnMut(&str) -> Result<Option<SyntaxError>, E>> Salvager<F> {
         let mut decorated = false;
         for line in range.clone() {
             let Some(text) = self.lines[line].strip_prefix(indent) else { continue };
-            let word = text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-            let continues = ["else", "elif", "except", "finally"].contains(&word) || text.starts_with([')', ']', '}']);
+            let word =
+                text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+            let continues = ["else", "elif", "except", "finally"].contains(&word)
+                || text.starts_with([')', ']', '}']);
             if is_code(text) && !text.starts_with([' ', '\t']) && !continues {
                 starts.extend((!decorated && line > range.start).then_some(line));
                 decorated = text.starts_with('@');
@@ -110,10 +125,12 @@ impl<E, F: FnMut(&str) -> Result<Option<SyntaxError>, E>> Salvager<F> {
         self.compiles += 1;
         let header = if indent.is_empty() { "" } else { "class _:\n" };
         let error = (self.check)(&format!("{header}{}\n", self.lines[piece.clone()].join("\n")))?;
-        let last_code = piece.clone().rfind(|&line| is_code(&self.lines[line])).unwrap_or(piece.start);
+        let last_code =
+            piece.clone().rfind(|&line| is_code(&self.lines[line])).unwrap_or(piece.start);
         Ok(error.map(|error| {
             let offset = piece.start as isize - header.lines().count() as isize;
-            let line = error.line.saturating_add_signed(offset).clamp(piece.start + 1, last_code + 1);
+            let line =
+                error.line.saturating_add_signed(offset).clamp(piece.start + 1, last_code + 1);
             SyntaxError { line, message: renumbered(&error.message, offset), ..error }
         }))
     }
@@ -134,7 +151,8 @@ fn is_code(line: &str) -> bool {
 }
 
 fn defined_name(line: &str) -> Option<String> {
-    let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let mut words =
+        line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     let first = words.next()?;
     if ["def", "class", "async"].contains(&first.to_lowercase().as_str()) {
         return words.find(|word| *word != "def").map(str::to_owned);

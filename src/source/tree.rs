@@ -19,7 +19,9 @@ pub struct Definition<'a> {
 impl Source {
     pub fn parse(text: String) -> Self {
         let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_python::LANGUAGE.into()).expect("the grammar fits the library");
+        parser
+            .set_language(&tree_sitter_python::LANGUAGE.into())
+            .expect("the grammar fits the library");
         let tree = parser.parse(&text, None).expect("a parser with a language gives a tree");
         Self { text, tree }
     }
@@ -46,7 +48,12 @@ impl Source {
                 "assignment" => self.field(node, "left").and_then(|left| left.rsplit('.').next()),
                 _ => None,
             };
-            found.extend(name.map(|name| Definition { name, line: line(node), inside, under_main_guard: guarded }));
+            found.extend(name.map(|name| Definition {
+                name,
+                line: line(node),
+                inside,
+                under_main_guard: guarded,
+            }));
             let inside = if node.kind() == "function_definition" { name } else { inside };
             let guarded = guarded || self.is_main_guard(node);
             pending.extend(children(node).into_iter().rev().map(|child| (child, inside, guarded)));
@@ -55,7 +62,8 @@ impl Source {
     }
 
     pub(super) fn is_main_guard(&self, node: Node) -> bool {
-        node.kind() == "if_statement" && self.field(node, "condition").is_some_and(|test| test.contains("__main__"))
+        node.kind() == "if_statement"
+            && self.field(node, "condition").is_some_and(|test| test.contains("__main__"))
     }
 }
 
@@ -84,5 +92,6 @@ pub(super) fn descendants<'a>(node: Node<'a>, enter: impl Fn(Node) -> bool) -> V
 
 pub(super) fn is_bare_string(statement: Node) -> bool {
     let is_string = |node: &Node| matches!(node.kind(), "string" | "concatenated_string");
-    is_string(&statement) || statement.kind() == "expression_statement" && children(statement).iter().all(is_string)
+    is_string(&statement)
+        || statement.kind() == "expression_statement" && children(statement).iter().all(is_string)
 }

@@ -23,14 +23,21 @@ impl Document {
         let unreadable = |error| SpecError::new(format!("cannot read {}: {error}", path.display()));
         let metadata = fs::metadata(path).map_err(unreadable)?;
         if !metadata.is_file() || metadata.len() > MAX_BYTES {
-            return Err(SpecError::new(format!("{} is not a file of at most 16 MB", path.display())));
+            return Err(SpecError::new(format!(
+                "{} is not a file of at most 16 MB",
+                path.display()
+            )));
         }
         let (text, saved_as) = decode_file(&fs::read(path).map_err(unreadable)?);
         Ok(Self { path: path.to_owned(), text, saved_as })
     }
 
     pub fn read_or_empty(path: &Path) -> Result<Self, SpecError> {
-        if path.exists() { Self::read(path) } else { Ok(Self { path: path.to_owned(), ..Self::default() }) }
+        if path.exists() {
+            Self::read(path)
+        } else {
+            Ok(Self { path: path.to_owned(), ..Self::default() })
+        }
     }
 
     /// Replaces the file in one step, so that a failure leaves the old one whole.
@@ -56,14 +63,16 @@ impl Document {
 
     /// Parses `text`, which is this whole file or the value of the TOML string at `span`.
     pub fn transcript(&self, text: &str, span: &Range<usize>) -> Result<Transcript, SpecError> {
-        Transcript::parse(text)
-            .map_err(|error| self.error(self.line_within(span, error.line), error.message).help(error.help))
+        Transcript::parse(text).map_err(|error| {
+            self.error(self.line_within(span, error.line), error.message).help(error.help)
+        })
     }
 
     /// The span of a line, from 0, of the string at `span`.
     pub fn line_within(&self, span: &Range<usize>, line: usize) -> Range<usize> {
         let written = &self.text[span.clone()];
-        let opening = if written.starts_with("'''\n") || written.starts_with("\"\"\"\n") { 4 } else { 0 };
+        let opening =
+            if written.starts_with("'''\n") || written.starts_with("\"\"\"\n") { 4 } else { 0 };
         let mut start = span.start + opening;
         for (index, text) in written[opening..].split('\n').enumerate() {
             if index == line {

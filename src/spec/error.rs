@@ -29,7 +29,8 @@ impl SpecError {
 
     /// Suggests the candidate that `name` is closest to, or else lists them.
     pub fn suggest(self, name: &str, candidates: &[&str]) -> Self {
-        let quoted: Vec<String> = candidates.iter().map(|candidate| format!("`{candidate}`")).collect();
+        let quoted: Vec<String> =
+            candidates.iter().map(|candidate| format!("`{candidate}`")).collect();
         match crate::text::closest(name, candidates.iter().copied()) {
             Some(meant) => self.help(format!("did you mean `{meant}`?")),
             None if candidates.is_empty() => self,
@@ -45,7 +46,8 @@ impl SpecError {
         let mut group = Group::with_title(Level::ERROR.primary_title(&self.message));
         if let Some(place) = &self.place {
             let snippet = Snippet::source(&place.text).path(&place.path);
-            group = group.element(snippet.annotation(AnnotationKind::Primary.span(place.span.clone())));
+            group =
+                group.element(snippet.annotation(AnnotationKind::Primary.span(place.span.clone())));
         }
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(help));

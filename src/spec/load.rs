@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::raw::{RawSpec, Version};
 use super::test::TestBuilder;
-use super::{Document, FORMAT, Spec, SpecError};
+use super::{Document, FORMAT, Kind, Spec, SpecError, Test};
 use crate::submission;
 
 /// Keys that other graders have, and ours for the same thing.
@@ -33,17 +33,23 @@ impl Spec {
     pub fn load_without_snapshots(path: &Path) -> Result<Self, SpecError> {
         let file = if path.is_dir() { path.join("spec.toml") } else { path.to_owned() };
         if !file.exists() || file.extension().is_some_and(|extension| extension == "py") {
-            let help = "the first argument is the spec: a folder that holds a spec.toml, or that file";
-            return Err(SpecError::new(format!("there is no spec at {}", path.display())).help(help));
+            let help =
+                "the first argument is the spec: a folder that holds a spec.toml, or that file";
+            return Err(
+                SpecError::new(format!("there is no spec at {}", path.display())).help(help)
+            );
         }
         let document = Document::read(&file)?;
         check_format(&document)?;
         let raw: RawSpec = deserialize(&document)?;
-        let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let folder =
+            file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         let files = checked_files(&document, &raw)?;
         let tests = TestBuilder::build_all(&document, &raw, &files[0])?;
-        let provided = submission::read_provided(&folder.join("provided")).map_err(SpecError::new)?;
+        let provided =
+            submission::read_provided(&folder.join("provided")).map_err(SpecError::new)?;
         let checks = Document::read_or_empty(&folder.join("checks.py"))?;
+        check_checkers(&document, &checks, &tests)?;
         Ok(Spec {
             checks,
             folder: folder.to_owned(),
@@ -62,17 +68,43 @@ impl Spec {
 /// The other spellings of `Class.method` may leave the class out.
 fn with_class(name: String, others: Vec<String>) -> (String, Vec<String>) {
     let class = name.rfind('.').map_or("", |dot| &name[..=dot]);
-    let full = others.into_iter().map(|other| if other.contains('.') { other } else { format!("{class}{other}") });
+    let full = others
+        .into_iter()
+        .map(|other| if other.contains('.') { other } else { format!("{class}{other}") });
     let full = full.collect();
     (name, full)
+}
+
+/// A name that `checks.py` never mentions is a slip. Any other is for Python to resolve.
+fn check_checkers(document: &Document, checks: &Document, tests: &[Test]) -> Result<(), SpecError> {
+    let words = || checks.text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    for test in tests {
+        let Kind::Checker(name) = &test.kind else { continue };
+        if !words().any(|word| word == name.get_ref()) && !checks.text.contains("import *") {
+            let defined =
+                checks.text.lines().filter_map(|line| line.strip_prefix("def ")?.split('(').next());
+            let problem = if checks.text.is_empty() {
+                "there is no checks.py beside the spec to hold"
+            } else {
+                "checks.py has no function"
+            };
+            return Err(document
+                .error(name.span(), format!("{problem} `{name}`"))
+                .suggest(name.get_ref(), &defined.collect::<Vec<_>>()));
+        }
+    }
+    Ok(())
 }
 
 fn check_format(document: &Document) -> Result<(), SpecError> {
     match deserialize::<Version>(document)?.format {
         Some(format) if *format.get_ref() == FORMAT => Ok(()),
         Some(format) => {
-            let message = format!("this spec has format {format}, and this gradelark reads format {FORMAT}");
-            Err(document.error(format.span(), message).help("install a newer gradelark, or correct the number"))
+            let message =
+                format!("this spec has format {format}, and this gradelark reads format {FORMAT}");
+            Err(document
+                .error(format.span(), message)
+                .help("install a newer gradelark, or correct the number"))
         }
         None => {
             // A misspelt key is the likelier cause, and the better message.
@@ -90,7 +122,8 @@ fn checked_files(document: &Document, raw: &RawSpec) -> Result<Vec<String>, Spec
         return Err(document.error(span, "the spec names no files").help(help));
     };
     for file in &files.get_ref().0 {
-        let stays_inside = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
+        let stays_inside =
+            Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
         if file.is_empty() || !stays_inside || glob::Pattern::new(file).is_err() {
             let message = format!("`{file}` is not a name or pattern inside the submission");
             return Err(document.error(files.span(), message).help(help));
@@ -108,7 +141,9 @@ fn deserialize<T: DeserializeOwned>(document: &Document) -> Result<T, SpecError>
             ["unknown", "field"] => "key",
             ["unknown", "variant"] => "choice",
             _ if document.text[span.start..].starts_with(['“', '”', '‘', '’']) => {
-                return document.error(span, message).help("this is a curly quote; type a straight one");
+                return document
+                    .error(span, message)
+                    .help("this is a curly quote; type a straight one");
             }
             _ => return document.error(span, message),
         };
@@ -120,7 +155,9 @@ fn deserialize<T: DeserializeOwned>(document: &Document) -> Result<T, SpecError>
             None if ["format", "title", "files", "reference", "requires"].contains(&name) => {
                 error.help("it belongs at the top of the file, above the first table")
             }
-            None if known.contains(&"defaults") && ["time", "memory", "match", "seed"].contains(&name) => {
+            None if known.contains(&"defaults")
+                && ["time", "memory", "match", "seed"].contains(&name) =>
+            {
                 error.help("it belongs under `[defaults]` or in a test")
             }
             None => error.suggest(name, &known),

@@ -12,8 +12,10 @@ mod test;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::Deserialize;
+use toml::Spanned;
 
 pub use document::Document;
 pub use error::SpecError;
@@ -60,6 +62,8 @@ pub struct Test {
     pub run: RunSettings,
     pub matching: Matching,
     pub credit: Credit,
+    pub random: Random,
+    pub budget: Budget,
     pub kind: Kind,
 }
 
@@ -78,10 +82,19 @@ pub struct RunSettings {
 #[derive(Debug)]
 pub enum Kind {
     /// `span` is the TOML string that holds it.
-    Transcript { transcript: Transcript, span: Range<usize> },
+    Transcript {
+        transcript: Transcript,
+        span: Range<usize>,
+    },
     /// `transcript` is empty in a spec that was loaded for recording.
-    Generate { expression: String, snapshot: PathBuf, transcript: Transcript },
+    Generate {
+        expression: String,
+        snapshot: PathBuf,
+        transcript: Transcript,
+    },
     Rules(Vec<Rule>),
+    /// The name of a function in `checks.py`.
+    Checker(Spanned<String>),
     Manual(String),
 }
 
@@ -101,10 +114,29 @@ pub enum Credit {
     Each,
 }
 
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Random {
+    #[default]
+    Seeded,
+    Odds,
+    Any,
+}
+
+/// How much work the grader may put into a test.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// For the walk over the draws.
+    pub runs: usize,
+    pub samples: usize,
+    pub checker_time: Duration,
+}
+
 impl RunSettings {
     /// Whether a file would load the same way under both.
     pub fn loads_like(&self, other: &Self) -> bool {
-        (&self.module, &self.before, self.load, self.limits) == (&other.module, &other.before, other.load, other.limits)
+        (&self.module, &self.before, self.load, self.limits)
+            == (&other.module, &other.before, other.load, other.limits)
     }
 }
 

@@ -45,7 +45,9 @@ impl TryFrom<toml::Value> for Size {
             SIZE_UNITS.iter().find(|known| known.0 == unit).map(|known| number * known.1 as f64)
         });
         let bytes = bytes.filter(|bytes| (1.0..1e13).contains(bytes));
-        bytes.map(|bytes| Size(bytes as u64)).ok_or("a size is text with a unit, such as \"512MB\" or \"64KB\"")
+        bytes
+            .map(|bytes| Size(bytes as u64))
+            .ok_or("a size is text with a unit, such as \"512MB\" or \"64KB\"")
     }
 }
 

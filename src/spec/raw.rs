@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
+use std::num::NonZero;
 
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{IntoDeserializer, MapAccess, SeqAccess, Visitor};
@@ -10,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::quantity::{Size, Time};
-use super::{Credit, Load, Rule};
+use super::{Credit, Load, Random, Rule};
 use crate::judge::Mode;
 
 /// Read first and alone, so that a newer spec is named as such and not for its new keys.
@@ -44,6 +45,7 @@ pub struct RawTest {
     pub transcript: Option<Spanned<String>>,
     pub generate: Option<Spanned<String>>,
     pub rules: Option<Spanned<Many<Rule>>>,
+    pub checker: Option<Spanned<String>>,
     pub manual: Option<Spanned<String>>,
     pub points: Option<Spanned<f64>>,
     pub hint: Option<String>,
@@ -57,6 +59,10 @@ pub struct RawTest {
     pub setup: Option<String>,
     pub load: Option<Load>,
     pub seed: Option<i64>,
+    pub random: Option<Random>,
+    pub runs: Option<NonZero<u32>>,
+    pub samples: Option<NonZero<u32>>,
+    pub checker_time: Option<Time>,
     #[serde(rename = "match")]
     pub mode: Option<Mode>,
     pub prompts: Option<bool>,
@@ -107,6 +113,8 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for ManyVisitor<T> {
     }
 }
 
-pub fn many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+pub fn many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
     Many::deserialize(deserializer).map(|many| many.0)
 }

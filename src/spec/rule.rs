@@ -40,7 +40,11 @@ pub struct Syntax {
     pub nodes: &'static [&'static str],
 }
 
-const fn syntax(word: &'static str, described: &'static str, nodes: &'static [&'static str]) -> Syntax {
+const fn syntax(
+    word: &'static str,
+    described: &'static str,
+    nodes: &'static [&'static str],
+) -> Syntax {
     Syntax { word, described, nodes }
 }
 
@@ -63,7 +67,11 @@ const SYNTAX: &[Syntax] = &[
     syntax("nonlocal", "a `nonlocal` statement", &["nonlocal_statement"]),
     syntax("class", "a class", &["class_definition"]),
     syntax("def", "a `def` statement", &["function_definition"]),
-    syntax("assignment", "an assignment", &["assignment", "augmented_assignment", "named_expression"]),
+    syntax(
+        "assignment",
+        "an assignment",
+        &["assignment", "augmented_assignment", "named_expression"],
+    ),
 ];
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
@@ -85,18 +93,26 @@ impl TryFrom<String> for Feature {
             (_, Some(("call", name))) => Ok(Feature::Call(name)),
             (_, Some(("import", name))) => Ok(Feature::Import(name)),
             (_, Some(("def", name))) => Ok(Feature::Def(name)),
-            _ => SYNTAX.iter().find(|known| known.word == word).map(Feature::Syntax).ok_or_else(|| {
-                let words = ["recursion", "named-recursion"].into_iter().chain(SYNTAX.iter().map(|known| known.word));
-                let words: Vec<&str> = words.chain(["import", "call:NAME", "import:NAME", "def:NAME"]).collect();
-                // Worded as serde does, so that the same code suggests what was meant.
-                format!("unknown variant `{word}`, expected one of `{}`", words.join("`, `"))
-            }),
+            _ => SYNTAX.iter().find(|known| known.word == word).map(Feature::Syntax).ok_or_else(
+                || {
+                    let words = ["recursion", "named-recursion"]
+                        .into_iter()
+                        .chain(SYNTAX.iter().map(|known| known.word));
+                    let words: Vec<&str> =
+                        words.chain(["import", "call:NAME", "import:NAME", "def:NAME"]).collect();
+                    // Worded as serde does, so that the same code suggests what was meant.
+                    format!("unknown variant `{word}`, expected one of `{}`", words.join("`, `"))
+                },
+            ),
         }
     }
 }
 
 impl Rule {
     pub(super) fn demands_nothing(&self) -> bool {
-        self.require.is_empty() && self.forbid.is_empty() && self.comments.is_empty() && self.max_line_length.is_none()
+        self.require.is_empty()
+            && self.forbid.is_empty()
+            && self.comments.is_empty()
+            && self.max_line_length.is_none()
     }
 }

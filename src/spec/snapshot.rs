@@ -2,20 +2,26 @@
 
 use std::path::PathBuf;
 
-use super::{Document, Kind, Spec, SpecError, Test};
+use super::{Document, Kind, Random, Spec, SpecError, Test};
 
 /// The comment lines that tie a snapshot to its test, so that a stale one is noticed.
 pub fn header(test: &Test, made_by: &str) -> String {
     let mut lines = vec![format!("test: {}", test.name)];
     lines.extend(made_by.trim().lines().map(|line| format!("from: {line}")));
     lines.extend(test.run.seed.map(|seed| format!("seed: {seed}")));
+    lines.extend(
+        (test.random != Random::Seeded)
+            .then(|| format!("random: {:?}", test.random).to_lowercase()),
+    );
     lines.iter().map(|line| format!("# {}\n", line.trim_end())).collect()
 }
 
 /// A file name for each test, different even where a file system ignores case.
 pub(super) fn path(name: &str, taken: &mut Vec<String>) -> PathBuf {
     let lower = name.to_lowercase();
-    let words = lower.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let words = lower
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty());
     let stem: String = words.collect::<Vec<_>>().join("-").chars().take(80).collect();
     let stem = if stem.is_empty() { "test".to_owned() } else { stem };
     taken.push(stem.clone());

@@ -1,15 +1,16 @@
 //! Checks one `[[test]]` and applies `[defaults]` to it.
 
 use std::ops::{Range, RangeInclusive};
+use std::time::Duration;
 
 use toml::Spanned;
 
 use super::quantity::Size;
 use super::raw::{RawSpec, RawTest};
-use super::{Document, Kind, RunSettings, SpecError, Test, show_bytes, snapshot};
+use super::{Budget, Document, Kind, Random, RunSettings, SpecError, Test, show_bytes, snapshot};
 use crate::judge::Matching;
 use crate::sandbox::Limits;
-use crate::transcript::Transcript;
+use crate::transcript::{Step, Transcript};
 
 const MEMORY: RangeInclusive<u64> = 32 << 20..=64 << 30;
 const OUTPUT: RangeInclusive<u64> = 1..=16 << 20;
@@ -23,17 +24,24 @@ pub struct TestBuilder<'a> {
 }
 
 impl<'a> TestBuilder<'a> {
-    pub fn build_all(document: &'a Document, spec: &'a RawSpec, first_file: &'a str) -> Result<Vec<Test>, SpecError> {
+    pub fn build_all(
+        document: &'a Document,
+        spec: &'a RawSpec,
+        first_file: &'a str,
+    ) -> Result<Vec<Test>, SpecError> {
         let name = spec.defaults.name.as_ref().map(|name| ("name", name.span()));
         if let Some((key, span)) = name.or_else(|| kinds(&spec.defaults).pop()) {
-            return Err(document.error(span, format!("`{key}` cannot have a default")).help("move it into a `[[test]]`"));
+            return Err(document
+                .error(span, format!("`{key}` cannot have a default"))
+                .help("move it into a `[[test]]`"));
         }
         if spec.test.is_empty() {
             let end = document.text.trim_end().len();
             let help = "add a `[[test]]` with a `name` and a `transcript`";
             return Err(document.error(end..end, "the spec has no tests").help(help));
         }
-        let mut builder = Self { document, spec, first_file, built: Vec::new(), snapshot_names: Vec::new() };
+        let mut builder =
+            Self { document, spec, first_file, built: Vec::new(), snapshot_names: Vec::new() };
         for raw in &spec.test {
             let test = builder.build(raw)?;
             builder.built.push(test);
@@ -50,14 +58,20 @@ impl<'a> TestBuilder<'a> {
         }
         let Some(name) = raw.name.as_ref().filter(|name| !name.get_ref().trim().is_empty()) else {
             let header = self.document.line_within(&table.span(), 0);
-            return Err(self.document.error(header, "this test has no name").help("add `name = \"…\"`"));
+            return Err(self
+                .document
+                .error(header, "this test has no name")
+                .help("add `name = \"…\"`"));
         };
         if self.built.iter().any(|test| test.name == *name.get_ref()) {
-            return Err(self.document.error(name.span(), "an earlier test has this name").help("rename one of them"));
+            return Err(self
+                .document
+                .error(name.span(), "an earlier test has this name")
+                .help("rename one of them"));
         }
         let (usual, limits) = (Matching::default(), Limits::default());
         let module = key!(module).map_or_else(|| self.first_file.to_owned(), Spanned::into_inner);
-        Ok(Test {
+        let test = Test {
             name: name.get_ref().clone(),
             span: name.span(),
             points: self.number("points", key!(points))?.unwrap_or(1.0),
@@ -86,24 +100,51 @@ impl<'a> TestBuilder<'a> {
                     disk: key!(disk).map_or(limits.disk, |disk| disk.0),
                 },
             },
+            random: key!(random).unwrap_or_default(),
+            budget: Budget {
+                runs: key!(runs).map_or(2000, |runs| runs.get() as usize),
+                samples: key!(samples).map_or(5000, |samples| samples.get() as usize),
+                checker_time: key!(checker_time).map_or(Duration::from_secs(10), |time| time.0),
+            },
             kind: self.kind(raw, name)?,
-        })
+        };
+        match &test.kind {
+            Kind::Transcript { transcript, span } => {
+                test.check_odds_are_used(transcript, self.document, span)?
+            }
+            Kind::Checker(_) if raw.random == Some(Random::Odds) => {
+                let help = "`random = \"any\"` runs it once for each way to draw, and `assert_frequencies` judges counts";
+                return Err(self
+                    .document
+                    .error(name.span(), "a checker lists no odds to compare")
+                    .help(help));
+            }
+            _ => {}
+        }
+        Ok(test)
     }
 
     fn number(&self, key: &str, number: Option<Spanned<f64>>) -> Result<Option<f64>, SpecError> {
         match number {
-            Some(number) if !(0.0..=1e9).contains(number.get_ref()) => {
-                Err(self.document.error(number.span(), format!("`{key}` must be a number from 0 up")))
-            }
+            Some(number) if !(0.0..=1e9).contains(number.get_ref()) => Err(self
+                .document
+                .error(number.span(), format!("`{key}` must be a number from 0 up"))),
             number => Ok(number.map(Spanned::into_inner)),
         }
     }
 
-    fn size(&self, key: &str, size: Option<Spanned<Size>>, range: RangeInclusive<u64>) -> Result<Option<u64>, SpecError> {
+    fn size(
+        &self,
+        key: &str,
+        size: Option<Spanned<Size>>,
+        range: RangeInclusive<u64>,
+    ) -> Result<Option<u64>, SpecError> {
         match size {
             Some(size) if !range.contains(&size.get_ref().0) => {
                 let (least, most) = (show_bytes(*range.start()), show_bytes(*range.end()));
-                Err(self.document.error(size.span(), format!("`{key}` must be from {least} to {most}")))
+                Err(self
+                    .document
+                    .error(size.span(), format!("`{key}` must be from {least} to {most}")))
             }
             size => Ok(size.map(|size| size.get_ref().0)),
         }
@@ -122,7 +163,8 @@ impl<'a> TestBuilder<'a> {
                 // A default applies only to the tests below the one that it names.
                 Some(_) if raw.after.is_none() => {}
                 Some(_) => {
-                    let message = format!("the prerequisite `{name}` does not come before this test");
+                    let message =
+                        format!("the prerequisite `{name}` does not come before this test");
                     return Err(self.document.error(after.span(), message).help("move it up"));
                 }
                 None => {
@@ -137,7 +179,10 @@ impl<'a> TestBuilder<'a> {
     fn kind(&mut self, raw: &RawTest, name: &Spanned<String>) -> Result<Kind, SpecError> {
         if let [(first, _), (second, span), ..] = &kinds(raw)[..] {
             let message = format!("a test cannot have both `{first}` and `{second}`");
-            return Err(self.document.error(span.clone(), message).help("split it in two, joined by `after`"));
+            return Err(self
+                .document
+                .error(span.clone(), message)
+                .help("split it in two, joined by `after`"));
         }
         if let Some(text) = &raw.transcript {
             let transcript = self.document.transcript(text.get_ref(), &text.span())?;
@@ -152,14 +197,42 @@ impl<'a> TestBuilder<'a> {
             let list = &rules.get_ref().0;
             if list.is_empty() || list.iter().any(|rule| rule.demands_nothing()) {
                 let help = "give it `require`, `forbid`, `max_line_length` or `comments`";
-                return Err(self.document.error(rules.span(), "a rule here demands nothing").help(help));
+                return Err(self
+                    .document
+                    .error(rules.span(), "a rule here demands nothing")
+                    .help(help));
             }
             Ok(Kind::Rules(list.clone()))
+        } else if let Some(function) = &raw.checker {
+            Ok(Kind::Checker(function.clone()))
         } else if let Some(rubric) = &raw.manual {
             Ok(Kind::Manual(rubric.get_ref().trim().to_owned()))
         } else {
-            let help = "give it one of `transcript`, `generate`, `rules` and `manual`";
+            let help = "give it one of `transcript`, `generate`, `rules`, `checker` and `manual`";
             Err(self.document.error(name.span(), "this test checks nothing").help(help))
+        }
+    }
+}
+
+impl Test {
+    /// Odds that nothing compares would pass a wrong program in silence.
+    fn check_odds_are_used(
+        &self,
+        transcript: &Transcript,
+        document: &Document,
+        span: &Range<usize>,
+    ) -> Result<(), SpecError> {
+        let gives_odds =
+            |step: &&Step| step.outcomes.len() > 1 && step.outcomes[0].probability.is_some();
+        match transcript.steps.iter().find(gives_odds).filter(|_| self.random == Random::Seeded) {
+            Some(step) => {
+                let error = document.error(
+                    document.line_within(span, step.line),
+                    "this step gives odds, but the test does not compare them",
+                );
+                Err(error.help("add `random = \"odds\"` to the test"))
+            }
+            None => Ok(()),
         }
     }
 }
@@ -170,6 +243,7 @@ fn kinds(raw: &RawTest) -> Vec<(&'static str, Range<usize>)> {
         ("transcript", raw.transcript.as_ref().map(Spanned::span)),
         ("generate", raw.generate.as_ref().map(Spanned::span)),
         ("rules", raw.rules.as_ref().map(Spanned::span)),
+        ("checker", raw.checker.as_ref().map(Spanned::span)),
         ("manual", raw.manual.as_ref().map(Spanned::span)),
     ];
     keys.into_iter().filter_map(|(key, span)| Some((key, span?))).collect()

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Container, MAX_DEPTH, MAX_ENTRIES, is_clutter, read_at_most, too_deep, too_many_entries};
+use super::{
+    Container, MAX_DEPTH, MAX_ENTRIES, is_clutter, read_at_most, too_deep, too_many_entries,
+};
 
 pub struct Folder {
     root: PathBuf,
@@ -18,8 +20,13 @@ impl Folder {
     /// A link counts only as a file inside the folder: one that led out could fetch the reference.
     fn linked_size(&self, link: &Path) -> Option<u64> {
         let target = link.canonicalize().ok()?;
-        let allowed = target.starts_with(&self.root) && !self.left_out.iter().any(|path| target.starts_with(path));
-        target.metadata().ok().filter(|metadata| allowed && metadata.is_file()).map(|metadata| metadata.len())
+        let allowed = target.starts_with(&self.root)
+            && !self.left_out.iter().any(|path| target.starts_with(path));
+        target
+            .metadata()
+            .ok()
+            .filter(|metadata| allowed && metadata.is_file())
+            .map(|metadata| metadata.len())
     }
 }
 
@@ -60,7 +67,8 @@ impl Container for Folder {
     }
 
     fn read(&mut self, path: &str, size: u64) -> Result<Vec<u8>, String> {
-        let file = fs::File::open(self.root.join(path)).map_err(|error| format!("cannot read {path}: {error}"))?;
+        let file = fs::File::open(self.root.join(path))
+            .map_err(|error| format!("cannot read {path}: {error}"))?;
         read_at_most(file, path, size)
     }
 }

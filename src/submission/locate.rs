@@ -10,7 +10,11 @@ pub fn is_pattern(wanted: &str) -> bool {
 
 /// Whether `path` fits a name or pattern of the spec, in any letter case.
 pub fn matches(wanted: &str, path: &str) -> bool {
-    let options = MatchOptions { case_sensitive: false, require_literal_separator: true, ..MatchOptions::new() };
+    let options = MatchOptions {
+        case_sensitive: false,
+        require_literal_separator: true,
+        ..MatchOptions::new()
+    };
     Pattern::new(wanted).is_ok_and(|pattern| pattern.matches_with(path, options))
 }
 
@@ -20,7 +24,8 @@ pub fn root(listing: &[(String, u64)], wanted: &[String]) -> Result<String, Stri
         let mut folders = BTreeSet::new();
         for (path, _) in listing {
             let starts = [0].into_iter().chain(path.match_indices('/').map(|(slash, _)| slash + 1));
-            let mut starts = starts.enumerate().filter(|(_, start)| matches(wanted, &path[*start..]));
+            let mut starts =
+                starts.enumerate().filter(|(_, start)| matches(wanted, &path[*start..]));
             folders.extend(starts.next().map(|(depth, start)| (depth, &path[..start])));
         }
         let Some(&(depth, folder)) = folders.first() else { continue };

@@ -44,7 +44,9 @@ trait Container {
 impl Submission {
     pub fn read(path: &Path, spec: &Spec) -> Result<Self, String> {
         let mut submission = Self { wanted: spec.files.clone(), ..Self::default() };
-        let real = path.canonicalize().map_err(|error| format!("cannot open {}: {error}", path.display()))?;
+        let real = path
+            .canonicalize()
+            .map_err(|error| format!("cannot open {}: {error}", path.display()))?;
         if real.is_dir() {
             submission.take(&mut Folder::new(&real, spec_paths(spec, &real)))?;
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
@@ -54,9 +56,8 @@ impl Submission {
         }
         submission.mend_letter_case();
         for (path, contents) in &spec.provided {
-            let is_own = submission.files.contains_key(path) && spec.files.iter().any(|wanted| {
-                locate::matches(wanted, path)
-            });
+            let is_own = submission.files.contains_key(path)
+                && spec.files.iter().any(|wanted| locate::matches(wanted, path));
             if !is_own {
                 submission.files.insert(path.clone(), contents.clone());
                 submission.provided.insert(path.clone());
@@ -78,15 +79,24 @@ impl Submission {
 
     /// A file that was named on its own is the one that the spec wants, whatever it is called.
     fn take_loose(&mut self, path: &Path, real: &Path) -> Result<(), String> {
-        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let size = real.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
-        let size = size.ok_or_else(|| format!("{} is not a folder, a zip or a file", path.display()))?;
+        let name =
+            |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let size = real
+            .metadata()
+            .ok()
+            .filter(|metadata| metadata.is_file())
+            .map(|metadata| metadata.len());
+        let size =
+            size.ok_or_else(|| format!("{} is not a folder, a zip or a file", path.display()))?;
         let mut folder = Folder::new(real.parent().unwrap_or(real), Vec::new());
         let contents = read_under(&mut folder, &[(name(real), size)], "")?.into_values().next();
         let mut own_name = name(path);
         let first = &self.wanted[0];
         let is_known = self.wanted.iter().any(|wanted| locate::matches(wanted, &own_name));
-        if !is_known && !locate::is_pattern(first) && Path::new(first).extension() == path.extension() {
+        if !is_known
+            && !locate::is_pattern(first)
+            && Path::new(first).extension() == path.extension()
+        {
             self.notes.push(format!("{own_name} was graded as {first}."));
             own_name.clone_from(first);
         }
@@ -96,9 +106,15 @@ impl Submission {
 
     fn mend_letter_case(&mut self) {
         for wanted in self.wanted.iter().filter(|wanted| !locate::is_pattern(wanted)) {
-            let twin = self.files.keys().find(|path| path.to_lowercase() == wanted.to_lowercase()).cloned();
+            let twin = self
+                .files
+                .keys()
+                .find(|path| path.to_lowercase() == wanted.to_lowercase())
+                .cloned();
             if let Some(twin) = twin.filter(|_| !self.files.contains_key(wanted)) {
-                self.notes.push(format!("{twin} was graded as {wanted}. Rename it: letter case matters elsewhere."));
+                self.notes.push(format!(
+                    "{twin} was graded as {wanted}. Rename it: letter case matters elsewhere."
+                ));
                 let contents = self.files.remove(&twin).unwrap_or_default();
                 self.files.insert(wanted.clone(), contents);
             }
@@ -110,7 +126,9 @@ impl Submission {
         if let Some((path, _)) = self.files.get_key_value(wanted) {
             return Some(path);
         }
-        let matching = self.own_files().filter(|path| locate::is_pattern(wanted) && locate::matches(wanted, path));
+        let matching = self
+            .own_files()
+            .filter(|path| locate::is_pattern(wanted) && locate::matches(wanted, path));
         matching.min_by_key(|path| std::cmp::Reverse(self.files[*path].len()))
     }
 
@@ -135,43 +153,71 @@ pub fn read_provided(path: &Path) -> Result<Files, String> {
     }
     let mut folder = Folder::new(path, Vec::new());
     let listing = folder.list()?;
-    read_under(&mut folder, &listing, "").map_err(|problem| format!("{}: {problem}", path.display()))
+    read_under(&mut folder, &listing, "")
+        .map_err(|problem| format!("{}: {problem}", path.display()))
 }
 
 /// What belongs to the instructor, and must not be taken for the student's if it lies in their folder.
 fn spec_paths(spec: &Spec, submission: &Path) -> Vec<PathBuf> {
-    let parts = ["", "checks.py", "snapshots", "starter", "provided"].map(|part| spec.folder.join(part));
+    let parts =
+        ["", "checks.py", "snapshots", "starter", "provided"].map(|part| spec.folder.join(part));
     let paths = parts.iter().chain([&spec.document.path]).chain(&spec.reference);
-    paths.filter_map(|path| path.canonicalize().ok()).filter(|path| !submission.starts_with(path)).collect()
+    paths
+        .filter_map(|path| path.canonicalize().ok())
+        .filter(|path| !submission.starts_with(path))
+        .collect()
 }
 
-fn read_under(container: &mut dyn Container, listing: &[(String, u64)], root: &str) -> Result<Files, String> {
+fn read_under(
+    container: &mut dyn Container,
+    listing: &[(String, u64)],
+    root: &str,
+) -> Result<Files, String> {
     let chosen: Vec<_> = listing.iter().filter(|(path, _)| path.starts_with(root)).collect();
     let total = chosen.iter().fold(0, |total: u64, (_, size)| total.saturating_add(*size));
     if chosen.len() > MAX_FILES {
-        return Err(format!("there are {} files, and the limit is {MAX_FILES}; hand in only your own work", chosen.len()));
+        return Err(format!(
+            "there are {} files, and the limit is {MAX_FILES}; hand in only your own work",
+            chosen.len()
+        ));
     }
-    if let Some((largest, _)) = chosen.iter().max_by_key(|(_, size)| size).filter(|_| total > MAX_BYTES) {
+    if let Some((largest, _)) =
+        chosen.iter().max_by_key(|(_, size)| size).filter(|_| total > MAX_BYTES)
+    {
         let (total, limit) = (show_bytes(total), show_bytes(MAX_BYTES));
-        return Err(format!("the files hold {total}, and the limit is {limit}; the largest is {largest}"));
+        return Err(format!(
+            "the files hold {total}, and the limit is {limit}; the largest is {largest}"
+        ));
     }
-    if let Some((path, size)) = chosen.iter().find(|(path, size)| source::is_python(path) && *size > MAX_SOURCE_BYTES) {
+    if let Some((path, size)) =
+        chosen.iter().find(|(path, size)| source::is_python(path) && *size > MAX_SOURCE_BYTES)
+    {
         let (size, limit) = (show_bytes(*size), show_bytes(MAX_SOURCE_BYTES));
         return Err(format!("{path} holds {size}, and the limit for a Python file is {limit}"));
     }
-    chosen.into_iter().map(|(path, size)| Ok((path[root.len()..].to_owned(), container.read(path, *size)?))).collect()
+    chosen
+        .into_iter()
+        .map(|(path, size)| Ok((path[root.len()..].to_owned(), container.read(path, *size)?)))
+        .collect()
 }
 
 fn is_clutter(name: &str) -> bool {
-    name.starts_with('.') || ["__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini"].contains(&name)
+    name.starts_with('.')
+        || ["__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini"]
+            .contains(&name)
 }
 
 fn too_deep(path: &str) -> String {
-    format!("{} lies more than {MAX_DEPTH} folders deep; move your files up", crate::text::clip(path, 80))
+    format!(
+        "{} lies more than {MAX_DEPTH} folders deep; move your files up",
+        crate::text::clip(path, 80)
+    )
 }
 
 fn too_many_entries() -> String {
-    format!("there are more than {MAX_ENTRIES} files and folders; name the folder that holds only your work")
+    format!(
+        "there are more than {MAX_ENTRIES} files and folders; name the folder that holds only your work"
+    )
 }
 
 fn read_at_most(reader: impl std::io::Read, path: &str, size: u64) -> Result<Vec<u8>, String> {

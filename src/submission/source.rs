@@ -6,7 +6,10 @@ use super::Submission;
 use crate::text::decode_file;
 
 pub fn is_python(path: &str) -> bool {
-    path.len().checked_sub(3).and_then(|dot| path.get(dot..)).is_some_and(|end| end.eq_ignore_ascii_case(".py"))
+    path.len()
+        .checked_sub(3)
+        .and_then(|dot| path.get(dot..))
+        .is_some_and(|end| end.eq_ignore_ascii_case(".py"))
 }
 
 impl Submission {
@@ -19,14 +22,17 @@ impl Submission {
     }
 
     pub fn own_sources(&self) -> impl Iterator<Item = (&str, String)> {
-        self.own_files().filter(|path| is_python(path)).filter_map(|path| Some((path, self.source(path)?)))
+        self.own_files()
+            .filter(|path| is_python(path))
+            .filter_map(|path| Some((path, self.source(path)?)))
     }
 
     /// Rewrites as UTF-8 the files that Python would refuse, so that they can also be imported.
     pub(super) fn decode_sources(&mut self) {
         for (path, bytes) in self.files.iter_mut().filter(|(path, _)| is_python(path)) {
             let (text, saved_as) = decode_file(bytes);
-            let is_declared = saved_as.encoding == WINDOWS_1252 && declared_encoding(bytes).is_some();
+            let is_declared =
+                saved_as.encoding == WINDOWS_1252 && declared_encoding(bytes).is_some();
             if saved_as.encoding != UTF_8 && !is_declared {
                 let encoding = saved_as.encoding.name();
                 self.notes.push(format!("{path} is saved as {encoding}. It was read all the same, but Python wants UTF-8."));

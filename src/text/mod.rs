@@ -33,6 +33,16 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A share from 0 to 1, to about three figures.
+pub fn percent(share: f64) -> String {
+    let places = (2.0 - (share * 100.0).log10().floor()).clamp(0.0, 6.0) as usize;
+    let digits = format!("{:.places$}", share * 100.0);
+    format!(
+        "{}%",
+        if places > 0 { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits }
+    )
+}
+
 /// "a", "a and b", "a, b and c".
 pub fn list(items: &[impl AsRef<str>], conjunction: &str) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();

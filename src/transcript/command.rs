@@ -14,9 +14,11 @@ impl Command {
             return Err(("this command has an unclosed quote".into(), "close the quote"));
         };
         let is_operator = |word: &&str| ["|", "<", ">", ">>", "2>", "&&", "||", ";"].contains(word);
-        if let Some(operator) = line.split_whitespace().filter(is_operator).find(|operator| {
-            words.iter().any(|word| word == operator)
-        }) {
+        if let Some(operator) = line
+            .split_whitespace()
+            .filter(is_operator)
+            .find(|operator| words.iter().any(|word| word == operator))
+        {
             return Err((
                 format!("a `$` step has no shell, so `{operator}` would not work"),
                 "write input as <<text>> lines and each command as a step; quote it if it is an argument",
@@ -26,7 +28,9 @@ impl Command {
         let owned = || words[1..].iter().map(|word| (*word).to_owned()).collect();
         match words[..] {
             ["python3" | "python", "-m" | "-c", _, ..] => Ok(Command::Python(owned())),
-            ["python3" | "python", file, ..] if !file.starts_with('-') => Ok(Command::Python(owned())),
+            ["python3" | "python", file, ..] if !file.starts_with('-') => {
+                Ok(Command::Python(owned()))
+            }
             ["cat", _, ..] => Ok(Command::Cat(owned())),
             _ => Err((
                 format!("cannot run `{line}`"),

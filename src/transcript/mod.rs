@@ -60,7 +60,10 @@ pub enum Typed {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {
     Value(Value),
-    Raised { name: String, message: Option<Pattern> },
+    Raised {
+        name: String,
+        message: Option<Pattern>,
+    },
     /// `None` is any status but 0.
     Exit(Option<i32>),
     Waiting,

@@ -23,7 +23,8 @@ pub(super) enum Line<'a> {
 }
 
 pub(super) fn classify(line: &str) -> Line<'_> {
-    let is_probability = |text: &str| text.chars().all(|c| c.is_ascii_digit() || "/.% ".contains(c));
+    let is_probability =
+        |text: &str| text.chars().all(|c| c.is_ascii_digit() || "/.% ".contains(c));
     if let Some(code) = after_marker(line, ">>>") {
         Line::Python(code)
     } else if let Some(command) = after_marker(line, "$").filter(|rest| !rest.trim().is_empty()) {
@@ -52,7 +53,8 @@ impl Transcript {
     pub fn parse(text: &str) -> Result<Self, ParseError> {
         let mut lines: Vec<&str> = text.split('\n').collect();
         lines.pop_if(|last| last.trim().is_empty());
-        let is_preamble = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with('#');
+        let is_preamble =
+            |line: &&str| line.trim().is_empty() || line.trim_start().starts_with('#');
         let Some(first) = lines.iter().position(|line| !is_preamble(line)) else {
             return Err(error(0, "the transcript has no steps", "add a step such as `>>> f(3)`"));
         };
@@ -82,7 +84,8 @@ fn parse_step(lines: &[&str], line: usize) -> Result<Step, ParseError> {
         }
         Line::Command(written) => Action::Command {
             line: written.to_owned(),
-            command: Command::parse(written).map_err(|(message, help)| error(line, message, help))?,
+            command: Command::parse(written)
+                .map_err(|(message, help)| error(line, message, help))?,
         },
         _ => {
             let help = "start with `>>> ` and Python code, or with `$ ` and a command";
@@ -91,12 +94,25 @@ fn parse_step(lines: &[&str], line: usize) -> Result<Step, ParseError> {
     };
     let is_step = |line: &&str| matches!(classify(line), Line::Python(_) | Line::Command(_));
     let end = lines[start..].iter().position(is_step).map_or(lines.len(), |offset| start + offset);
-    let is_bare = |line: &&str| line.trim().is_empty() || line.starts_with("<<") && line.trim_end().ends_with(">>");
+    let is_bare = |line: &&str| {
+        line.trim().is_empty() || line.starts_with("<<") && line.trim_end().ends_with(">>")
+    };
     let outcomes = parse_outcomes(lines, start, end, &action)?;
-    Ok(Step { action, outcomes, bare: lines[start..end].iter().all(is_bare), line, body: start..end })
+    Ok(Step {
+        action,
+        outcomes,
+        bare: lines[start..end].iter().all(is_bare),
+        line,
+        body: start..end,
+    })
 }
 
-fn parse_outcomes(lines: &[&str], start: usize, end: usize, action: &Action) -> Result<Vec<Outcome>, ParseError> {
+fn parse_outcomes(
+    lines: &[&str],
+    start: usize,
+    end: usize,
+    action: &Action,
+) -> Result<Vec<Outcome>, ParseError> {
     let headers: Vec<(usize, &str)> = (start..end)
         .filter_map(|line| match classify(lines[line]) {
             Line::Outcome(probability) => Some((line, probability)),
@@ -107,8 +123,13 @@ fn parse_outcomes(lines: &[&str], start: usize, end: usize, action: &Action) -> 
         return Ok(vec![parse_outcome(&lines[start..end], start, action)?]);
     };
     if lines[start..first].iter().any(|line| !line.trim().is_empty()) {
-        let help = "put a `---` line above the first outcome too, or write `\\---` for printed text";
-        return Err(error(first, "this starts an outcome, but the lines above belong to none", help));
+        let help =
+            "put a `---` line above the first outcome too, or write `\\---` for printed text";
+        return Err(error(
+            first,
+            "this starts an outcome, but the lines above belong to none",
+            help,
+        ));
     }
     let mut outcomes = Vec::new();
     for (index, &(line, probability)) in headers.iter().enumerate() {
@@ -121,10 +142,15 @@ fn parse_outcomes(lines: &[&str], start: usize, end: usize, action: &Action) -> 
         }
         outcomes.push(outcome);
     }
-    let given: Vec<&BigRational> = outcomes.iter().filter_map(|outcome| outcome.probability.as_ref()).collect();
+    let given: Vec<&BigRational> =
+        outcomes.iter().filter_map(|outcome| outcome.probability.as_ref()).collect();
     let total: BigRational = given.iter().copied().sum();
     if !given.is_empty() && given.len() < outcomes.len() {
-        return Err(error(first, "only some of these outcomes have a probability", "give one to all or to none"));
+        return Err(error(
+            first,
+            "only some of these outcomes have a probability",
+            "give one to all or to none",
+        ));
     }
     if !given.is_empty() && !total.is_one() {
         let help = "list every outcome, with exact fractions such as 1/3";
@@ -147,7 +173,11 @@ fn parse_probability(text: &str) -> Option<BigRational> {
     (!top.is_zero() && top <= bottom).then(|| top / bottom)
 }
 
-fn parse_outcome(lines: &[&str], first_line: usize, action: &Action) -> Result<Outcome, ParseError> {
+fn parse_outcome(
+    lines: &[&str],
+    first_line: usize,
+    action: &Action,
+) -> Result<Outcome, ParseError> {
     let (mut printed, mut typed) = (Vec::new(), Vec::new());
     let mut text = Pattern::default();
     let mut ending = None;
@@ -164,12 +194,16 @@ fn parse_outcome(lines: &[&str], first_line: usize, action: &Action) -> Result<O
                 return Err(error(line, "a `$` step has no value", ESCAPE_HELP));
             }
             Line::Value(literal) => {
-                let help = "write a Python literal, `...` for any value or `<Type>` for any of a type";
-                let value = Value::parse_expected(literal).map_err(|message| error(line, message, help))?;
+                let help =
+                    "write a Python literal, `...` for any value or `<Type>` for any of a type";
+                let value =
+                    Value::parse_expected(literal).map_err(|message| error(line, message, help))?;
                 ending = Some(Ending::Value(value));
             }
             Line::Raised(raised) => ending = Some(parse_raised(raised, line)?),
-            _ => match push_printed(&mut text, written).map_err(|message| error(line, message, ESCAPE_HELP))? {
+            _ => match push_printed(&mut text, written)
+                .map_err(|message| error(line, message, ESCAPE_HELP))?
+            {
                 LineEnd::Input("...") => ending = Some(Ending::Waiting),
                 LineEnd::Input(input) => {
                     printed.push(std::mem::take(&mut text));
@@ -185,11 +219,19 @@ fn parse_outcome(lines: &[&str], first_line: usize, action: &Action) -> Result<O
         }
     }
     printed.push(text);
-    Ok(Outcome { probability: None, printed, typed, ending: ending.unwrap_or(Ending::Value(Value::None)) })
+    Ok(Outcome {
+        probability: None,
+        printed,
+        typed,
+        ending: ending.unwrap_or(Ending::Value(Value::None)),
+    })
 }
 
 fn push_printed<'a>(text: &mut Pattern, line: &'a str) -> Result<LineEnd<'a>, String> {
-    text.push_line(line.strip_prefix('\\').filter(|rest| resembles_marker(rest)).unwrap_or(line), true)
+    text.push_line(
+        line.strip_prefix('\\').filter(|rest| resembles_marker(rest)).unwrap_or(line),
+        true,
+    )
 }
 
 fn parse_raised(text: &str, line: usize) -> Result<Ending, ParseError> {
@@ -199,10 +241,13 @@ fn parse_raised(text: &str, line: usize) -> Result<Ending, ParseError> {
         return match status.parse::<u8>() {
             Ok(status) => Ok(Ending::Exit(Some(status.into()))),
             Err(_) if status.is_empty() => Ok(Ending::Exit(None)),
-            Err(_) => Err(error(line, format!("`{status}` is not an exit status from 0 to 255"), help)),
+            Err(_) => {
+                Err(error(line, format!("`{status}` is not an exit status from 0 to 255"), help))
+            }
         };
     }
-    let (path, written) = text.split_once(':').map_or((text, None), |(path, rest)| (path, Some(rest)));
+    let (path, written) =
+        text.split_once(':').map_or((text, None), |(path, rest)| (path, Some(rest)));
     let name = path.trim_end().rsplit('.').next().unwrap_or_default();
     if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
         return Err(error(line, format!("`{path}` is not the name of an exception"), help));
@@ -210,7 +255,9 @@ fn parse_raised(text: &str, line: usize) -> Result<Ending, ParseError> {
     let mut message = None;
     if let Some(written) = written {
         let pattern = message.insert(Pattern::default());
-        pattern.push_line(written.trim_start(), false).map_err(|message| error(line, message, ESCAPE_HELP))?;
+        pattern
+            .push_line(written.trim_start(), false)
+            .map_err(|message| error(line, message, ESCAPE_HELP))?;
     }
     Ok(Ending::Raised { name: name.to_owned(), message })
 }

@@ -41,6 +41,7 @@ impl PartialEq for Hole {
 }
 
 impl Pattern {
+    #[cfg(test)]
     pub fn literal(text: &str) -> Self {
         let mut pattern = Self::default();
         pattern.push_text(text);
@@ -69,7 +70,11 @@ impl Pattern {
     }
 
     /// Adds one line of notation without its line end, and says how it ends.
-    pub(super) fn push_line<'a>(&mut self, line: &'a str, may_read: bool) -> Result<LineEnd<'a>, String> {
+    pub(super) fn push_line<'a>(
+        &mut self,
+        line: &'a str,
+        may_read: bool,
+    ) -> Result<LineEnd<'a>, String> {
         let mut rest = line;
         while let Some(start) = rest.find(['\\', '{', '<']) {
             self.push_text(&rest[..start]);
@@ -151,7 +156,8 @@ impl Hole {
             Ok(nfa) => Ok(Self { source: source.to_owned(), nfa }),
             Err(error) => {
                 let detail = std::error::Error::source(&error).unwrap_or(&error).to_string();
-                let reason = detail.lines().last().unwrap_or_default().trim_start_matches("error: ");
+                let reason =
+                    detail.lines().last().unwrap_or_default().trim_start_matches("error: ");
                 Err(format!("`{source}` is not a usable regular expression: {reason}"))
             }
         }

@@ -9,8 +9,35 @@ use crate::value::tests::plain_values;
 /// Text made mostly of the things that mean something in a transcript.
 fn awkward_text() -> impl Strategy<Value = String> {
     let marks = [
-        ">>> ", "... ", "...", "$ ", "=> ", "!! ", "---", " 1/2", "<<", ">>", "<", "{{", "}}", "{", "}",
-        "\\", "\n", "\n", "\r", " ", "\t", "'", "'''", "^D", "#", "no newline", "{{no newline}}", "a", "1",
+        ">>> ",
+        "... ",
+        "...",
+        "$ ",
+        "=> ",
+        "!! ",
+        "---",
+        " 1/2",
+        "<<",
+        ">>",
+        "<",
+        "{{",
+        "}}",
+        "{",
+        "}",
+        "\\",
+        "\n",
+        "\n",
+        "\r",
+        " ",
+        "\t",
+        "'",
+        "'''",
+        "^D",
+        "#",
+        "no newline",
+        "{{no newline}}",
+        "a",
+        "1",
     ];
     let part = prop_oneof![
         9 => prop::sample::select(marks.to_vec()).prop_map(str::to_owned),
@@ -34,13 +61,15 @@ fn observations() -> impl Strategy<Value = Observation> {
     (exchanges, awkward_text(), end).prop_map(|(exchanges, last, end)| {
         let (mut texts, typed): (Vec<_>, Vec<_>) = exchanges.into_iter().unzip();
         texts.push(last);
-        let printed = texts.into_iter().map(|text| Printed { text, prompt: String::new() }).collect();
+        let printed =
+            texts.into_iter().map(|text| Printed { text, prompt: String::new() }).collect();
         Observation { printed, typed, stderr: String::new(), end }
     })
 }
 
 fn recorded(observation: &Observation, exact: bool) -> Outcome {
-    let lines: String = write::outcome(observation, exact).iter().map(|line| format!("{line}\n")).collect();
+    let lines: String =
+        write::outcome(observation, exact).iter().map(|line| format!("{line}\n")).collect();
     let mut transcript = Transcript::parse(&format!(">>> f()\n{lines}")).unwrap();
     assert_eq!((transcript.steps.len(), transcript.steps[0].outcomes.len()), (1, 1));
     transcript.steps.remove(0).outcomes.remove(0)

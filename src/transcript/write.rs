@@ -56,11 +56,14 @@ fn escape(text: &str, ending: &str) -> String {
             push_marker(&mut line, "\\");
             line.push_str(taken);
         } else if must_be_spelt(character) || third_quote || joins_marker {
-            push_marker(&mut line, &match u32::from(character) {
-                0x0d => "{{\\r}}".to_owned(),
-                code @ ..0x100 => format!("{{{{\\x{code:02x}}}}}"),
-                code => format!("{{{{\\u{{{code:x}}}}}}}"),
-            });
+            push_marker(
+                &mut line,
+                &match u32::from(character) {
+                    0x0d => "{{\\r}}".to_owned(),
+                    code @ ..0x100 => format!("{{{{\\x{code:02x}}}}}"),
+                    code => format!("{{{{\\u{{{code:x}}}}}}}"),
+                },
+            );
         } else {
             line.push(character);
         }

@@ -191,7 +191,9 @@ impl<'a> Parser<'a> {
             }
             ("", None) => return Err(self.unexpected("a value")),
             (_, None) => return Err(format!("`{name}` is not a literal; text needs quotes")),
-            _ => return Err(format!("`{name}(…)` is not a literal; `<{name}>` accepts any {name}")),
+            _ => {
+                return Err(format!("`{name}(…)` is not a literal; `<{name}>` accepts any {name}"));
+            }
         })
     }
 
@@ -201,7 +203,9 @@ impl<'a> Parser<'a> {
             return Ok(first);
         }
         match (first, self.number()?) {
-            (Value::Float(real), Value::Complex(_, imaginary)) => Ok(Value::Complex(real, imaginary)),
+            (Value::Float(real), Value::Complex(_, imaginary)) => {
+                Ok(Value::Complex(real, imaginary))
+            }
             (Value::Int(real), Value::Complex(_, imaginary)) => {
                 Ok(Value::Complex(float(&real.to_string())?, imaginary))
             }
@@ -220,7 +224,8 @@ impl<'a> Parser<'a> {
         };
         let mut in_exponent = false;
         let written = self.take_while(|c| {
-            let keep = c.is_ascii_alphanumeric() || "._".contains(c) || in_exponent && "+-".contains(c);
+            let keep =
+                c.is_ascii_alphanumeric() || "._".contains(c) || in_exponent && "+-".contains(c);
             in_exponent = radix == 10 && "eE".contains(c);
             keep
         });

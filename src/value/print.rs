@@ -46,7 +46,8 @@ impl Value {
             Value::Set(items) if items.is_empty() => "set()".into(),
             Value::Set(items) => format!("{{{}}}", join(items)),
             Value::Dict(pairs) => {
-                let pairs = pairs.iter().map(|(key, value)| format!("{}: {}", print(key), print(value)));
+                let pairs =
+                    pairs.iter().map(|(key, value)| format!("{}: {}", print(key), print(value)));
                 format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
             }
             Value::Object(object) => print_object(object),

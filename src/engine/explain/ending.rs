@@ -9,11 +9,21 @@ use crate::text::clip;
 use crate::transcript::Ending;
 
 /// The message, and a line of the student's that the traceback does not have.
-pub fn accident(runner: &Runner, test: &Test, subject: &str, expected: Option<&Ending>, end: &End) -> (String, Option<Frame>) {
+pub fn accident(
+    runner: &Runner,
+    test: &Test,
+    subject: &str,
+    expected: Option<&Ending>,
+    end: &End,
+) -> (String, Option<Frame>) {
     let limits = &test.run.limits;
     let (subject, end) = match end {
-        End::NotRun(Stage::Loading(file), cause) => (format!("While it was being loaded, {file}"), &**cause),
-        End::NotRun(Stage::Setup, cause) => ("While the test was being set up, your code".to_owned(), &**cause),
+        End::NotRun(Stage::Loading(file), cause) => {
+            (format!("While it was being loaded, {file}"), &**cause)
+        }
+        End::NotRun(Stage::Setup, cause) => {
+            ("While the test was being set up, your code".to_owned(), &**cause)
+        }
         _ => (subject.to_owned(), end),
     };
     let file = runner.submission.resolve(&test.run.module).unwrap_or_default();
@@ -22,7 +32,10 @@ pub fn accident(runner: &Runner, test: &Test, subject: &str, expected: Option<&E
     }
     let own_frames = || end.frames().iter().filter(|frame| runner.submission.is_own(&frame.file));
     let missing = if let End::Raised(error) = end { names::undefined_name(error) } else { None };
-    if let Some(name) = missing.as_ref().filter(|name| own_frames().next().is_none() || names::is_lost(runner, file, name)) {
+    if let Some(name) = missing
+        .as_ref()
+        .filter(|name| own_frames().next().is_none() || names::is_lost(runner, file, name))
+    {
         let (message, place) = names::missing_name(runner, file, name);
         return (message, place.map(|(file, line)| Frame { file, line, function: String::new() }));
     }
@@ -31,15 +44,27 @@ pub fn accident(runner: &Runner, test: &Test, subject: &str, expected: Option<&E
         message += &format!(" (line {} of {})", frame.line, frame.file);
     }
     message += &match (expected, end) {
-        (Some(Ending::Raised { name, message: Some(_) }), End::Raised(error)) if error.is_a(name) => ", but its message is not the expected one.".into(),
-        (Some(Ending::Raised { name, .. }), End::Raised(_) | End::Exited(_)) => format!(", but it should raise {name}."),
-        (Some(Ending::Exit(Some(status))), End::Raised(_) | End::Exited(_)) => format!(", but it should exit with status {status}."),
-        (Some(Ending::Exit(None)), End::Raised(_) | End::Exited(_)) => ", but it should exit with a status other than 0.".into(),
+        (Some(Ending::Raised { name, message: Some(_) }), End::Raised(error))
+            if error.is_a(name) =>
+        {
+            ", but its message is not the expected one.".into()
+        }
+        (Some(Ending::Raised { name, .. }), End::Raised(_) | End::Exited(_)) => {
+            format!(", but it should raise {name}.")
+        }
+        (Some(Ending::Exit(Some(status))), End::Raised(_) | End::Exited(_)) => {
+            format!(", but it should exit with status {status}.")
+        }
+        (Some(Ending::Exit(None)), End::Raised(_) | End::Exited(_)) => {
+            ", but it should exit with a status other than 0.".into()
+        }
         _ => ".".to_owned(),
     };
     let advice = match end {
         End::Raised(error) => names::cause_of(runner, error).or_else(|| advise_on_error(error)),
-        End::Exited(_) if !matches!(expected, Some(Ending::Exit(_))) => Some("Look for a call of `exit()` or `quit()`.".into()),
+        End::Exited(_) if !matches!(expected, Some(Ending::Exit(_))) => {
+            Some("Look for a call of `exit()` or `quit()`.".into())
+        }
         End::Stopped(stop, _) => advise_on_stop(stop).map(str::to_owned),
         _ => None,
     };
@@ -47,22 +72,36 @@ pub fn accident(runner: &Runner, test: &Test, subject: &str, expected: Option<&E
 }
 
 /// What follows the subject of a sentence.
-pub fn describe_end(end: &End, limits: &Limits) -> String {
-    let memory = format!("needed more than the {} of memory that it may use", show_bytes(limits.memory));
+fn describe_end(end: &End, limits: &Limits) -> String {
+    let memory =
+        format!("needed more than the {} of memory that it may use", show_bytes(limits.memory));
     match end {
         End::Returned(value) => format!("returned {}", clip(&value.to_string(), 80)),
         End::Raised(error) if error.is_a("MemoryError") => memory,
-        End::Raised(error) if error.is_a("RecursionError") => "called itself too many times and raised RecursionError".into(),
-        End::Raised(error) => format!("raised {}", clip(error.summary().lines().next().unwrap_or_default(), 200)),
+        End::Raised(error) if error.is_a("RecursionError") => {
+            "called itself too many times and raised RecursionError".into()
+        }
+        End::Raised(error) => {
+            format!("raised {}", clip(error.summary().lines().next().unwrap_or_default(), 200))
+        }
         End::Exited(status) => format!("exited with status {status}"),
         End::Waiting(_) => "waited for input".into(),
         End::NotRun(_, cause) => describe_end(cause, limits),
         End::Stopped(stop, _) => match stop {
-            Stop::Limit(Limit::Time) => format!("ran out of time: it was still running after {}", show_time(limits.time)),
-            Stop::Limit(Limit::Blocked) => format!("ran out of time: it was still waiting after {}", show_time(limits.wall_time())),
+            Stop::Limit(Limit::Time) => {
+                format!("ran out of time: it was still running after {}", show_time(limits.time))
+            }
+            Stop::Limit(Limit::Blocked) => format!(
+                "ran out of time: it was still waiting after {}",
+                show_time(limits.wall_time())
+            ),
             Stop::Limit(Limit::Memory) => memory,
-            Stop::Limit(Limit::Output) => format!("printed more than the output limit of {}", show_bytes(limits.output)),
-            Stop::Limit(Limit::Disk) => format!("wrote more than the {} of files that it may", show_bytes(limits.disk)),
+            Stop::Limit(Limit::Output) => {
+                format!("printed more than the output limit of {}", show_bytes(limits.output))
+            }
+            Stop::Limit(Limit::Disk) => {
+                format!("wrote more than the {} of files that it may", show_bytes(limits.disk))
+            }
             Stop::Signal(signal) => format!("crashed with {}", explain_signal(*signal)),
             Stop::LostContact => "wrote to a file descriptor that belongs to the grader".into(),
             Stop::IgnoredEndOfInput => "kept asking for input after the input had ended".into(),
@@ -73,8 +112,12 @@ pub fn describe_end(end: &End, limits: &Limits) -> String {
 
 fn advise_on_stop(stop: &Stop) -> Option<&'static str> {
     Some(match stop {
-        Stop::Limit(Limit::Time) => "Look for a loop that never ends, or for the same work being done over and over.",
-        Stop::Limit(Limit::Blocked) => "It waits for something that never comes, such as a lock or a thread.",
+        Stop::Limit(Limit::Time) => {
+            "Look for a loop that never ends, or for the same work being done over and over."
+        }
+        Stop::Limit(Limit::Blocked) => {
+            "It waits for something that never comes, such as a lock or a thread."
+        }
         Stop::Limit(Limit::Output) => "Look for a `print` in a loop that never ends.",
         Stop::Limit(Limit::Disk) => "Look for a loop that writes and never ends.",
         Stop::IgnoredEndOfInput => "An `except` in a loop may be swallowing the EOFError.",
@@ -85,11 +128,19 @@ fn advise_on_stop(stop: &Stop) -> Option<&'static str> {
 fn advise_on_error(error: &Exception) -> Option<String> {
     let says = |words: &str| error.message.contains(words);
     let advice = match error.name() {
-        "RecursionError" => "Check that it has a base case, and that every call comes closer to it.",
+        "RecursionError" => {
+            "Check that it has a base case, and that every call comes closer to it."
+        }
         "MemoryError" => "Look for a list or a string that grows without end.",
-        "TypeError" | "AttributeError" if says("NoneType") => "A function that ends without `return` gives None.",
-        "TypeError" if error.frames.is_empty() && says("positional argument") => "Give it the parameters that the task lists.",
-        "RuntimeError" if says("can't start new thread") => "It started more threads than fit in its memory.",
+        "TypeError" | "AttributeError" if says("NoneType") => {
+            "A function that ends without `return` gives None."
+        }
+        "TypeError" if error.frames.is_empty() && says("positional argument") => {
+            "Give it the parameters that the task lists."
+        }
+        "RuntimeError" if says("can't start new thread") => {
+            "It started more threads than fit in its memory."
+        }
         "PermissionError" | "gaierror" | "URLError" => {
             "While it is graded, a program can use only the files in its own folder: no other files, no network and no other programs."
         }
@@ -111,8 +162,12 @@ pub fn abandoned_note(runner: &Runner, file: &str, line: usize, end: &End) -> St
     };
     let advice = match end {
         End::Raised(error) => names::cause_of(runner, error),
-        _ => Some("Code that starts the program belongs under `if __name__ == \"__main__\":`.".into()),
+        _ => Some(
+            "Code that starts the program belongs under `if __name__ == \"__main__\":`.".into(),
+        ),
     };
     let advice = advice.map(|advice| format!(" {advice}")).unwrap_or_default();
-    format!("Line {line} of {file} {what}, so it was left out while your functions were loaded.{advice}")
+    format!(
+        "Line {line} of {file} {what}, so it was left out while your functions were loaded.{advice}"
+    )
 }

@@ -14,13 +14,21 @@ const MAX_TRACEBACK: usize = 6;
 
 pub fn gather(runner: &Runner, steps: &[Step], run: &StepRun) -> Evidence {
     let (step, earlier) = (&steps[steps.len() - 1], &steps[..steps.len() - 1]);
-    let (expected, got) = (Layout::expected(&step.outcomes[run.outcome], &run.seen), Layout::seen(&run.seen));
+    let (expected, got) =
+        (Layout::expected(&step.outcomes[run.outcome], &run.seen), Layout::seen(&run.seen));
     let marks = match (run.difference, &run.seen.end) {
-        (Some(Difference::Text { inputs, at }), _) => Some((expected.starts[inputs] + at.expected, got.starts[inputs] + at.got)),
-        (Some(Difference::Ending), End::Returned(_) | End::Raised(_) | End::Exited(_)) => first_difference(&expected, &got),
+        (Some(Difference::Text { inputs, at }), _) => {
+            Some((expected.starts[inputs] + at.expected, got.starts[inputs] + at.got))
+        }
+        (Some(Difference::Ending), End::Returned(_) | End::Raised(_) | End::Exited(_)) => {
+            first_difference(&expected, &got)
+        }
         _ => None,
     };
-    let was_run = !matches!(run.seen.end, End::NotRun(..) | End::Stopped(crate::observation::Stop::MissingFile(_), _));
+    let was_run = !matches!(
+        run.seen.end,
+        End::NotRun(..) | End::Stopped(crate::observation::Stop::MissingFile(_), _)
+    );
     Evidence {
         earlier_steps: context(earlier),
         step: Some(step.action.to_string()),
@@ -28,16 +36,22 @@ pub fn gather(runner: &Runner, steps: &[Step], run: &StepRun) -> Evidence {
         expected: was_run.then(|| Excerpt::new(&expected.text, marks.map(|marks| marks.0))),
         got: was_run.then(|| Excerpt::new(&got.text, marks.map(|marks| marks.1))),
         traceback: own_lines(runner, run.seen.end.frames()),
-        stderr: (!run.seen.stderr.trim().is_empty()).then(|| Excerpt::new(&run.seen.stderr, None)),
+        stderr: Excerpt::of_stderr(&run.seen.stderr),
         draws: Vec::new(),
     }
 }
 
 /// Earlier steps matter once one of them has left something behind.
 fn context(earlier: &[Step]) -> Vec<String> {
-    let leaves_state = |step: &Step| !step.expects_something() || matches!(&step.action, Action::Python(code) if code.contains(" = "));
+    let leaves_state = |step: &Step| {
+        !step.expects_something()
+            || matches!(&step.action, Action::Python(code) if code.contains(" = "))
+    };
     let first = earlier.iter().position(leaves_state).unwrap_or(earlier.len());
-    earlier[first.max(earlier.len().saturating_sub(MAX_EARLIER_STEPS))..].iter().map(|step| step.action.to_string()).collect()
+    earlier[first.max(earlier.len().saturating_sub(MAX_EARLIER_STEPS))..]
+        .iter()
+        .map(|step| step.action.to_string())
+        .collect()
 }
 
 /// A run in the transcript notation, unescaped for reading.
@@ -53,7 +67,12 @@ struct Layout {
 }
 
 impl Layout {
-    fn new(printed: impl Iterator<Item = String>, typed: &[Typed], is_waiting: bool, ending: Option<String>) -> Self {
+    fn new(
+        printed: impl Iterator<Item = String>,
+        typed: &[Typed],
+        is_waiting: bool,
+        ending: Option<String>,
+    ) -> Self {
         let (mut text, mut starts) = (String::new(), Vec::new());
         for (index, stretch) in printed.enumerate() {
             starts.push(text.len());
@@ -71,20 +90,31 @@ impl Layout {
 
     fn expected(outcome: &Outcome, seen: &Observation) -> Self {
         let ending = match &outcome.ending {
-            Ending::Value(Value::None) if !matches!(&seen.end, End::Returned(value) if *value != Value::None) => None,
+            Ending::Value(Value::None) if !matches!(&seen.end, End::Returned(value) if *value != Value::None) => {
+                None
+            }
             Ending::Value(value) => Some(format!("=> {value}")),
             Ending::Raised { name, message: None } => Some(format!("!! {name}")),
-            Ending::Raised { name, message: Some(message) } => Some(format!("!! {name}: {message}")),
+            Ending::Raised { name, message: Some(message) } => {
+                Some(format!("!! {name}: {message}"))
+            }
             Ending::Exit(None) => Some("!! exit".into()),
             Ending::Exit(Some(status)) => Some(format!("!! exit {status}")),
             Ending::Waiting => None,
         };
-        Self::new(outcome.printed.iter().map(ToString::to_string), &outcome.typed, outcome.ending == Ending::Waiting, ending)
+        Self::new(
+            outcome.printed.iter().map(ToString::to_string),
+            &outcome.typed,
+            outcome.ending == Ending::Waiting,
+            ending,
+        )
     }
 
     fn seen(seen: &Observation) -> Self {
         let ending = match &seen.end {
-            End::Returned(Value::None) | End::Waiting(_) | End::Stopped(..) | End::NotRun(..) => None,
+            End::Returned(Value::None) | End::Waiting(_) | End::Stopped(..) | End::NotRun(..) => {
+                None
+            }
             End::Returned(value) => Some(format!("=> {value}")),
             End::Raised(error) => Some(format!("!! {}", error.summary())),
             End::Exited(status) => Some(format!("!! exit {status}")),
@@ -96,9 +126,11 @@ impl Layout {
 
 fn first_difference(expected: &Layout, got: &Layout) -> Option<(usize, usize)> {
     let (a, b) = (&expected.text[expected.ending..], &got.text[got.ending..]);
-    let shared: usize = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
+    let shared: usize =
+        a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
     // Under a short value, or a line of another kind, a mark would add nothing.
-    (shared >= 3 && a.len().max(b.len()) > 12).then_some((expected.ending + shared, got.ending + shared))
+    (shared >= 3 && a.len().max(b.len()) > 12)
+        .then_some((expected.ending + shared, got.ending + shared))
 }
 
 /// The frames that lie in the student's own files, with their source.
@@ -106,13 +138,15 @@ pub fn own_lines(runner: &Runner, frames: &[Frame]) -> Vec<SourceLine> {
     let mut runs: Vec<(&Frame, usize)> = Vec::new();
     for frame in frames.iter().filter(|frame| runner.submission.is_own(&frame.file)) {
         // Recursion shows each line once, and the innermost still comes last.
-        let repeats = runs.iter().position(|run| run.0 == frame).map_or(0, |index| runs.remove(index).1);
+        let repeats =
+            runs.iter().position(|run| run.0 == frame).map_or(0, |index| runs.remove(index).1);
         runs.push((frame, repeats + 1));
     }
     let with_source = |&(frame, repeats): &(&Frame, usize)| {
         let source = runner.submission.source(&frame.file)?;
         let source = clip(source.lines().nth(frame.line.checked_sub(1)?)?.trim(), 160);
-        let function = Some(clip(&frame.function, 80)).filter(|name| !["", "<module>"].contains(&name.as_str()));
+        let function = Some(clip(&frame.function, 80))
+            .filter(|name| !["", "<module>"].contains(&name.as_str()));
         Some(SourceLine { file: frame.file.clone(), line: frame.line, function, source, repeats })
     };
     runs[runs.len().saturating_sub(MAX_TRACEBACK)..].iter().filter_map(with_source).collect()

@@ -4,10 +4,12 @@ mod ending;
 mod evidence;
 mod mistake;
 mod names;
+mod odds;
 
-pub use ending::{abandoned_note, describe_end};
+pub use ending::{abandoned_note, accident};
 pub use evidence::{own_lines, transcript_of};
 pub use names::{lost_note, missing_file, missing_name, shadowing_notes};
+pub use odds::{unlisted_outcome, wrong_odds};
 
 use super::steps::StepRun;
 use super::{Runner, Verdict};
@@ -22,9 +24,11 @@ pub fn failed_step(runner: &Runner, test: &Test, steps: &[Step], run: &StepRun) 
     let expected = &step.outcomes[run.outcome];
     let subject = subject(&step.action);
     let mut evidence = evidence::gather(runner, steps, run);
-    let is_accident = !matches!(run.seen.end, End::Returned(_) | End::Waiting(_)) && !same_ending(&expected.ending, &run.seen.end, &test.matching);
+    let is_accident = !matches!(run.seen.end, End::Returned(_) | End::Waiting(_))
+        && !same_ending(&expected.ending, &run.seen.end, &test.matching);
     let message = if is_accident {
-        let (message, place) = ending::accident(runner, test, &subject, Some(&expected.ending), &run.seen.end);
+        let (message, place) =
+            ending::accident(runner, test, &subject, Some(&expected.ending), &run.seen.end);
         evidence.traceback.extend(own_lines(runner, place.as_slice()));
         message
     } else {
@@ -32,7 +36,10 @@ pub fn failed_step(runner: &Runner, test: &Test, steps: &[Step], run: &StepRun) 
     };
     let mut verdict = Verdict::fail(message, evidence);
     if step.outcomes.len() > 1 {
-        verdict.notes.push(format!("This step has {} right answers; the nearest is shown.", step.outcomes.len()));
+        verdict.notes.push(format!(
+            "This step has {} right answers; the nearest is shown.",
+            step.outcomes.len()
+        ));
     }
     verdict
 }

@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
 import faulthandler
+import functools
 import itertools
 import os
 import random
 import site
 import sys
 
-from gradelark import _channel
+from gradelark import Student, _channel
+from gradelark.student import MarkerNeeded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 MAX_STEPS = 10_000
+
+
+@functools.lru_cache(1)
+def compiled(source: str) -> Any:
+    return compile(source, "checks.py", "exec", dont_inherit=True, optimize=0)
 
 
 def load_checks(checks: dict[str, str]) -> dict[str, Any]:
@@ -26,7 +33,7 @@ def load_checks(checks: dict[str, str]) -> dict[str, Any]:
     sys.path[:] = [*LIBRARIES, folder]
     module = sys.modules["checks"] = type(sys)("checks")
     module.__file__ = os.path.join(folder, "checks.py")
-    exec(compile(checks["source"], "checks.py", "exec", dont_inherit=True), vars(module))
+    exec(compiled(checks["source"]), vars(module))
     return vars(module)
 
 
@@ -44,27 +51,43 @@ def generate(job: dict[str, Any]) -> None:
     _channel.send("steps", steps=steps)
 
 
-def describe(error: BaseException) -> str:
+def check(job: dict[str, Any]) -> None:
+    checker = load_checks(job["checks"])[job["checker"]]
+    try:
+        answer = checker(Student())
+    except AssertionError as failure:
+        _channel.send("failed", message=str(failure) or f"A check failed{place_of(failure)}.")
+    except MarkerNeeded as request:
+        _channel.send("marker", why=str(request))
+    else:
+        # `return False` or a `yield` would otherwise pass everyone.
+        if answer is not None:
+            raise TypeError(f"a checker fails by `assert` and returns nothing, not {answer!r}")
+        _channel.send("passed")
+
+
+def place_of(error: BaseException) -> str:
     place = ""
     traceback = error.__traceback__
     while traceback:
         if traceback.tb_frame.f_code.co_filename == "checks.py":
             place = f" (checks.py, line {traceback.tb_lineno})"
         traceback = traceback.tb_next
-    return f"{type(error).__name__}: {error}{place}"
+    return place
 
 
 def serve() -> None:
     site.setquit()
+    getattr(sys, "set_int_max_str_digits", int)(0)
     faulthandler.enable(_channel.TRACE, all_threads=False)
     faulthandler.register(_signal.SIGPROF, _channel.TRACE, all_threads=False, chain=True)
     while True:
         job = _channel.receive()
         random.seed(job["seed"])
         try:
-            generate(job)
+            (check if "checker" in job else generate)(job)
         except BaseException as error:
-            _channel.send("error", message=describe(error))
+            _channel.send("error", message=f"{type(error).__name__}: {error}{place_of(error)}")
 
 
 STARTED_IN = os.getcwd()

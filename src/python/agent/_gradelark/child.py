@@ -25,11 +25,13 @@ from . import (
 SPARE_MEMORY = 64 << 20
 
 _always_loaded: set[str] = set()
+_libraries: list[str] = []
 
 
 def prepare(settings: wire.Message, always_loaded: frozenset[str]) -> None:
     """All that can be done once, ahead of the forks."""
     _always_loaded.update(always_loaded)
+    _libraries.extend(sys.path)
     if settings["forks"]:
         os.dup2(2, wire.TRACE)  # A stand-in, until each child brings its own.
     faulthandler.enable(wire.TRACE, all_threads=False)
@@ -76,15 +78,16 @@ def _start(settings: wire.Message) -> None:
     _limit(resource.RLIMIT_DATA, settings["memory"], SPARE_MEMORY)
     _limit(resource.RLIMIT_CPU, settings["seconds"], 0)
     _limit(resource.RLIMIT_FSIZE, settings["disk"], 0)
-    sys.path.insert(0, endings.FOLDER)
+    sys.path[:] = [endings.FOLDER, *_libraries]
+    # A process may be started over, and then its own modules must load afresh too.
     shadowed = set(settings["modules"]).intersection(sys.modules) - _always_loaded
     if shadowed:
         for name in list(sys.modules):
             if name.partition(".")[0] in shadowed:
                 del sys.modules[name]
-    draws.start(settings["seed"], settings["hook_draws"])
-    if settings["hook_draws"]:
+    if settings["hook_draws"] and not draws.is_hooked:
         hooks.install()
+    draws.start(settings["seed"], settings["hook_draws"])
 
 
 def _limit(kind: int, limit: int, spare: int) -> None:

@@ -47,6 +47,7 @@ def install() -> None:
 def start(seed: int, hooked: bool) -> None:
     global _seed, is_hooked
     _seed, is_hooked = seed, hooked
+    vars(generator)["_seed_is_chosen"] = False
     real_seed(entropy, abs(seed) + 2**64)
     _reseed()
 

@@ -26,3 +26,8 @@ def receive() -> Any:
     if not line:
         os._exit(0)
     return json.loads(line)
+
+
+def ask(what: str, **fields: object) -> Any:
+    send("ask", what=what, **fields)
+    return receive()

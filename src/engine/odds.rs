@@ -1,0 +1,305 @@
+//! Judges a transcript under `random = "odds"` or `"any"`.
+
+use std::ops::Range;
+
+use num_rational::BigRational;
+use num_traits::One;
+
+use super::explore::{Exploration, Trial, caveat};
+use super::steps::{self, StepRun};
+use super::{Dice, Runner, Verdict, explain};
+use crate::fault::Fault;
+use crate::judge::{self, Tally, WrongOdds};
+use crate::observation::{Choices, Draws, End};
+use crate::result::{Randomness, Status};
+use crate::spec::{Credit, Random, Test};
+use crate::transcript::Step;
+
+/// Steps whose draws multiply to more branches than this are first walked one at a time.
+const MAX_JOINT_BRANCHES: f64 = 200.0;
+/// Runs that look for an unlisted outcome among the combinations which such a walk leaves out.
+const SPOT_CHECKS: u64 = 50;
+/// Replays that must agree before a walk may fail a program on its odds.
+const REPLAYS: u64 = 40;
+
+enum Failure {
+    /// A run had an outcome that is not listed, which settles it.
+    Unlisted(Verdict),
+    Odds(usize, WrongOdds),
+}
+
+pub fn judge(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Verdict, Fault> {
+    if test.credit == Credit::All {
+        return judge_range(runner, test, steps, 0..steps.len());
+    }
+    let verdicts = (0..steps.len()).map(|index| judge_range(runner, test, steps, index..index + 1));
+    let verdicts = verdicts.collect::<Result<Vec<_>, _>>()?;
+    let credit = steps::credit(test, steps, |index| verdicts[index].status == Status::Pass);
+    let error =
+        |verdict: &Verdict| verdict.randomness.map_or(0.0, |summary| summary.smallest_error);
+    let (mut failed, passed): (Vec<_>, Vec<_>) =
+        verdicts.into_iter().partition(|verdict| verdict.status == Status::Fail);
+    if !failed.is_empty() {
+        return Ok(Verdict { credit, ..failed.remove(0) });
+    }
+    Ok(passed
+        .into_iter()
+        .max_by(|a, b| error(a).total_cmp(&error(b)))
+        .unwrap_or_else(Verdict::pass))
+}
+
+/// Whether the draws of loading and of the steps are too many to walk together.
+pub fn is_too_wide(dice: &Dice) -> bool {
+    let branches = dice.draws.listed.iter().map(|draw| match &draw.0 {
+        Choices::Equal(count) => *count as f64,
+        Choices::Weighted(totals) => totals.len() as f64,
+    });
+    dice.phases_that_drew() > 1
+        && (branches.product::<f64>() > MAX_JOINT_BRANCHES || dice.draws.unlisted)
+}
+
+/// Judges the steps `judged`, after running those before them.
+pub fn judge_range(
+    runner: &mut Runner,
+    test: &Test,
+    steps: &[Step],
+    judged: Range<usize>,
+) -> Result<Verdict, Fault> {
+    let comparisons = steps.iter().map(|step| step.outcomes.len()).sum();
+    let passed = |summary| Verdict {
+        message: caveat(test, &summary),
+        randomness: Some(summary),
+        ..Verdict::pass()
+    };
+    let plain = |number| Dice::scripted(&test.run, number, Vec::new(), None);
+    let mut joint = Survey::new(runner, test, steps, judged.clone());
+    if let Err(failure) = joint.run(&plain(0))? {
+        return Ok(joint.explain(failure));
+    }
+    // Each step with earlier draws held fixed. Odds that are off there may only depend on those
+    // draws, so that alone fails nobody.
+    if joint.is_too_wide {
+        let mut total = Some(Randomness::default());
+        for index in judged {
+            let mut alone = Survey::new(joint.runner, test, steps, index..index + 1);
+            match alone.survey(Exploration::new(test, Some(index), comparisons))? {
+                Ok(summary) => total = total.map(|total| total.combined(summary)),
+                Err(Failure::Unlisted(verdict)) => return Ok(verdict),
+                Err(Failure::Odds(..)) => {
+                    total = None;
+                    break;
+                }
+            }
+        }
+        if let Some(total) = total {
+            for number in 1..=SPOT_CHECKS {
+                if let Err(failure) = joint.run(&plain(number))? {
+                    return Ok(joint.explain(failure));
+                }
+            }
+            return Ok(passed(total));
+        }
+    }
+    Ok(joint
+        .survey(Exploration::new(test, None, comparisons))?
+        .map_or_else(|failure| joint.explain(failure), passed))
+}
+
+struct Survey<'s, 'a> {
+    runner: &'s mut Runner<'a>,
+    test: &'s Test,
+    /// Up to the last that is judged. Earlier ones only run.
+    steps: &'s [Step],
+    judged: Range<usize>,
+    tallies: Vec<Tally>,
+    /// For each judged step and each of its outcomes, the first run that had it.
+    examples: Vec<Vec<Option<(StepRun, Draws)>>>,
+    is_too_wide: bool,
+}
+
+/// For each judged step, the outcomes that the run satisfies.
+type Matched = Vec<Vec<usize>>;
+
+impl Trial for Survey<'_, '_> {
+    type Run = Matched;
+    type Failure = Failure;
+
+    fn run(&mut self, dice: &Dice) -> Result<Result<(Matched, Draws), Failure>, Fault> {
+        let stops_early = self.test.credit == Credit::All;
+        let go_on = |step: &Step, run: &StepRun| {
+            !(steps::spoils_the_rest(step, run)
+                || stops_early && matches!(run.seen.end, End::Stopped(..)))
+        };
+        let (mut runs, dice) = steps::run(self.runner, self.test, self.steps, dice, go_on)?;
+        self.is_too_wide = is_too_wide(&dice);
+        let was_cut_short = |index: usize| index + 1 == runs.len() && runs.len() < self.steps.len();
+        let failed = (0..runs.len()).filter(|&index| {
+            runs[index].difference.is_some()
+                && (self.judged.contains(&index) || was_cut_short(index))
+        });
+        if let Some(index) =
+            failed.min_by_key(|&index| steps::size(&self.steps[index], &runs[index]))
+        {
+            let verdict = explain::unlisted_outcome(
+                self.runner,
+                self.test,
+                &self.steps[..=index],
+                &runs[index],
+                &dice.draws_of(index),
+            );
+            return Ok(Err(Failure::Unlisted(verdict)));
+        }
+        let mut matched = Vec::new();
+        for ((index, run), examples) in
+            self.judged.clone().zip(runs.drain(self.judged.start..)).zip(&mut self.examples)
+        {
+            let outcomes = &self.steps[index].outcomes;
+            let also = (run.outcome + 1..outcomes.len()).filter(|&other| {
+                judge::difference(&outcomes[other], &run.seen, &self.test.matching).is_none()
+            });
+            matched.push([run.outcome].into_iter().chain(also).collect());
+            let outcome = run.outcome;
+            examples[outcome].get_or_insert_with(|| (run, dice.draws_of(index)));
+        }
+        Ok(Ok((matched, dice.draws)))
+    }
+
+    fn weigh(&mut self, matched: Matched, probability: &BigRational) {
+        self.count(&matched, Some(probability));
+    }
+}
+
+impl<'s, 'a> Survey<'s, 'a> {
+    fn new(
+        runner: &'s mut Runner<'a>,
+        test: &'s Test,
+        steps: &'s [Step],
+        judged: Range<usize>,
+    ) -> Self {
+        let examples = steps[judged.clone()]
+            .iter()
+            .map(|step| step.outcomes.iter().map(|_| None).collect())
+            .collect();
+        let mut survey = Self {
+            runner,
+            test,
+            steps: &steps[..judged.end],
+            judged,
+            tallies: Vec::new(),
+            examples,
+            is_too_wide: false,
+        };
+        survey.clear();
+        survey
+    }
+
+    fn clear(&mut self) {
+        let expected = |step: &Step| {
+            step.outcomes
+                .iter()
+                .map(|outcome| outcome.probability.clone().unwrap_or_else(BigRational::one))
+                .collect()
+        };
+        self.tallies =
+            self.steps[self.judged.clone()].iter().map(|step| Tally::new(expected(step))).collect();
+    }
+
+    fn count(&mut self, matched: &Matched, probability: Option<&BigRational>) {
+        self.tallies
+            .iter_mut()
+            .zip(matched)
+            .for_each(|(tally, matched)| tally.add(matched, probability));
+    }
+
+    /// The first step whose odds are given and are wrong by `test`.
+    fn wrong_odds(&self, test: impl Fn(&Tally) -> Option<WrongOdds>) -> Option<Failure> {
+        let has_odds = |index: usize| {
+            self.test.random == Random::Odds && self.steps[index].outcomes[0].probability.is_some()
+        };
+        let mut tallies =
+            self.judged.clone().zip(&self.tallies).filter(|(index, _)| has_odds(*index));
+        tallies.find_map(|(index, tally)| Some(Failure::Odds(index, test(tally)?)))
+    }
+
+    fn survey(
+        &mut self,
+        mut exploration: Exploration,
+    ) -> Result<Result<Randomness, Failure>, Fault> {
+        if let Some(failure) = exploration.walk(self)? {
+            return Ok(Err(failure));
+        }
+        let refuted = self.wrong_odds(|tally| tally.out_of_bounds(exploration.walk.unexplored()));
+        if let Some(refuted) = refuted.filter(|_| !exploration.has_diverged) {
+            if self.replays_agree()? {
+                return Ok(Err(refuted));
+            }
+            exploration.diverge();
+        }
+        if exploration.has_diverged {
+            self.clear();
+        }
+        if exploration.needs_samples() {
+            // Loading again in the same process is far cheaper than a fork, but only forks may fail anyone.
+            let walked = self.tallies.clone();
+            let hurried = self.sample(&exploration, true);
+            self.runner.spare = None;
+            if hurried?.is_some() {
+                self.tallies = walked;
+                if let Some(failure) = self.sample(&exploration, false)? {
+                    return Ok(Err(failure));
+                }
+            }
+        }
+        Ok(Ok(exploration.summary()))
+    }
+
+    /// Whether the same picks always lead to the same outcomes, as they do unless the program
+    /// takes its randomness from somewhere else, such as the clock.
+    fn replays_agree(&mut self) -> Result<bool, Fault> {
+        let Ok((first, draws)) = self.run(&Dice::scripted(&self.test.run, 0, Vec::new(), None))?
+        else {
+            return Ok(false);
+        };
+        let script: Vec<u64> = draws.listed.iter().map(|draw| draw.1).collect();
+        for _ in 0..REPLAYS {
+            if !self
+                .run(&Dice::scripted(&self.test.run, 0, script.clone(), None))?
+                .is_ok_and(|(again, _)| again == first)
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn sample(&mut self, exploration: &Exploration, reuse: bool) -> Result<Option<Failure>, Fault> {
+        let sampling = exploration.sampling();
+        for (taken, mut dice) in (1..).zip(exploration.samples()) {
+            dice.reuses_process = reuse && taken % 500 != 0;
+            match self.run(&dice)? {
+                Ok((matched, _)) => self.count(&matched, None),
+                Err(failure) => return Ok(Some(failure)),
+            }
+            if let Some(failure) = sampling
+                .looks_after(taken)
+                .then(|| self.wrong_odds(|tally| tally.implausible(&sampling, taken)))
+                .flatten()
+            {
+                return Ok(Some(failure));
+            }
+        }
+        Ok(None)
+    }
+
+    fn explain(&self, failure: Failure) -> Verdict {
+        match failure {
+            Failure::Unlisted(verdict) => verdict,
+            Failure::Odds(index, wrong) => {
+                let examples = &self.examples[index - self.judged.start];
+                let example =
+                    examples[wrong.outcome].as_ref().or_else(|| examples.iter().flatten().next());
+                explain::wrong_odds(self.runner, &self.steps[..=index], &wrong, example)
+            }
+        }
+    }
+}
