@@ -1,0 +1,34 @@
+"""
+Axioms:
+  BinaryTree(v, l, r).getValue() == v
+  BinaryTree(v, l, r).getLeft() == l
+  BinaryTree(v, l, r).getRight() == r
+  two trees are equal when their values, lefts and rights are equal
+"""
+
+class BinaryTree:
+    def __init__(self, value, left=None, right=None):
+        self.value = value
+        self.left = left
+        self.right = right
+
+    def getValue(self):
+        return self.value
+
+    def getLeft(self):
+        return self.left
+
+    def getRight(self):
+        return self.right
+
+    def __eq__(self, other):
+        if not isinstance(other, BinaryTree):
+            return False
+        return self.value == other.value and self.left == other.left and self.right == other.right
+
+    def __repr__(self):
+        return "BinaryTree(%r, %r, %r)" % (self.value, self.left, self.right)
+
+if __name__ == "__main__":
+    import doctest
+    doctest.testmod()
