@@ -4,6 +4,7 @@
 
 mod author;
 mod cli;
+mod drawing;
 mod engine;
 mod fault;
 mod judge;

@@ -1,7 +1,10 @@
 //! What a step was seen to do. All of it came from student code: bounded, but untrusted.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
+use crate::drawing::Window;
 use crate::transcript::Typed;
 use crate::value::Value;
 
@@ -11,6 +14,8 @@ pub struct Observation {
     pub printed: Vec<Printed>,
     pub typed: Vec<Typed>,
     pub stderr: String,
+    /// What its turtle window last showed, in tests that look.
+    pub window: Option<Rc<Window>>,
     pub end: End,
 }
 
@@ -65,6 +70,8 @@ pub enum Stop {
     LostContact,
     /// It kept reading after the end of input.
     IgnoredEndOfInput,
+    /// Its drawing is too large to look at, or lies impossibly far away.
+    DrewTooMuch,
     MissingFile(String),
 }
 
@@ -147,7 +154,13 @@ impl Draw {
 impl Observation {
     /// A step that printed and read nothing.
     pub fn silent(end: End) -> Self {
-        Self { printed: vec![Printed::default()], typed: Vec::new(), stderr: String::new(), end }
+        Self {
+            printed: vec![Printed::default()],
+            typed: Vec::new(),
+            stderr: String::new(),
+            window: None,
+            end,
+        }
     }
 }
 

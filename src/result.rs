@@ -95,6 +95,26 @@ pub struct Evidence {
     pub stderr: Option<Excerpt>,
     /// The random draws of the run that is shown.
     pub draws: Vec<String>,
+    /// What was done to its window.
+    pub events: Vec<String>,
+    pub pictures: Vec<Picture>,
+    /// A planted fault that the student's own tests missed.
+    pub mutant: Option<Excerpt>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Picture {
+    /// "expected" or "got".
+    pub label: &'static str,
+    pub svg: String,
+    /// Where it was saved, if it was.
+    pub path: Option<String>,
+}
+
+impl Picture {
+    pub fn new(label: &'static str, svg: String) -> Self {
+        Self { label, svg, path: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

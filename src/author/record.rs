@@ -8,7 +8,7 @@ use crate::engine::{self, Runner, Verdict};
 use crate::fault::Fault;
 use crate::judge::Mode;
 use crate::result::Status;
-use crate::spec::{Document, Kind, SpecError, Test};
+use crate::spec::{Document, Drawing, Kind, SpecError, Test, snapshot};
 use crate::transcript::Transcript;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -96,13 +96,46 @@ impl<'a> Recorder<'a> {
                     self.recording.changes.push((old, text));
                 }
             }
+            Kind::Drawing(drawing) => self.record_drawing(runner, test, drawing)?,
             Kind::Manual(_) => {}
             _ => {
                 let verdict = runner.retrying(|runner| engine::judge_test(runner, test))?;
-                if verdict.status != Status::Pass {
+                if verdict.status == Status::Manual {
+                    self.recording.findings.push(Finding::Remark(format!(
+                        "“{}” sends the reference to the marker: {}",
+                        test.name, verdict.message
+                    )));
+                } else if verdict.status != Status::Pass {
                     self.recording.findings.push(Finding::Differs(test, Box::new(verdict)));
                 }
             }
+        }
+        Ok(())
+    }
+
+    fn record_drawing(
+        &mut self,
+        runner: &mut Runner,
+        test: &'a Test,
+        drawing: &Drawing,
+    ) -> Result<(), Fault> {
+        let (window, drew_at_random) =
+            runner.retrying(|runner| engine::drawing::draw(runner, test, drawing))?.map_err(
+                |verdict| Fault::Spec(format!("the reference fails here: {}", verdict.message)),
+            )?;
+        if drew_at_random && test.run.seed.is_none() {
+            return Err(Fault::Spec("the reference draws random numbers, so its picture would fail right programs; use a checker, or write out a `seed`".into()));
+        }
+        let old = Document::read_or_empty(&runner.spec.folder.join(&drawing.snapshot))
+            .map_err(|error| Fault::Spec(error.message))?;
+        let header = snapshot::header(test, &drawing.transcript.text);
+        let recorded = snapshot::read_drawing(&old).ok().filter(|_| old.text.starts_with(&header));
+        match recorded.map(|recorded| engine::drawing::verdict(drawing, &recorded, &window)) {
+            Some(verdict) if verdict.status != Status::Fail => {}
+            Some(verdict) if self.overwrite == Overwrite::Bare => {
+                self.recording.findings.push(Finding::Differs(test, Box::new(verdict)))
+            }
+            _ => self.recording.changes.push((old, header + &crate::drawing::print(&window))),
         }
         Ok(())
     }

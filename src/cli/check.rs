@@ -26,6 +26,9 @@ pub struct Check {
     /// Show the details of hidden tests too
     #[arg(long)]
     show_hidden: bool,
+    /// Where to save the pictures of turtle windows [default: gradelark-pictures, for text]
+    #[arg(long, value_name = "DIR")]
+    pictures: Option<PathBuf>,
 }
 
 impl Check {
@@ -34,8 +37,10 @@ impl Check {
         let chosen = choose_tests(&spec, &self.tests)?;
         let submission =
             Submission::read(&self.submission, &spec).map_err(|problem| bad_call(&problem))?;
-        let mut worker = python
-            .worker(&spec.requires, [spec.secret_paths(), vec![self.submission.clone()]].concat());
+        let mut worker = python.worker(
+            &spec.modules_to_preload(),
+            [spec.secret_paths(), vec![self.submission.clone()]].concat(),
+        );
         let mut report = engine::grade(
             &spec,
             &submission,
@@ -49,6 +54,9 @@ impl Check {
             if test.status == Status::Fail {
                 test.repeat = Some(self.repeat(python, &test.name));
             }
+        }
+        if self.format == Format::Text || self.pictures.is_some() {
+            super::pictures::save(&mut report, self.pictures.as_deref());
         }
         print(&match self.format {
             Format::Text => report::terminal(&report, wants_colour(&std::io::stdout())),

@@ -2,6 +2,7 @@
 
 mod check;
 mod doctor;
+mod pictures;
 mod record;
 
 use std::io::{IsTerminal, Write};

@@ -43,7 +43,7 @@ impl Record {
         };
         let reference = Submission::read(reference, &spec)
             .map_err(|problem| bad_call(&format!("the reference: {problem}")))?;
-        let mut worker = python.worker(&spec.requires, spec.secret_paths())?;
+        let mut worker = python.worker(&spec.modules_to_preload(), spec.secret_paths())?;
         let overwrite = if self.update { Overwrite::All } else { Overwrite::Bare };
         let recording =
             author::record(&mut Runner::new(&spec, &reference, &mut worker), &tests, overwrite)?;
@@ -84,8 +84,10 @@ impl Record {
             Finding::Differs(test, verdict) => {
                 let mut result = engine::test_result(test, Ok(*verdict));
                 result.message.insert_str(0, "The reference does not pass. ");
-                let is_recorded =
-                    matches!(test.kind, Kind::Transcript { .. } | Kind::Generate { .. });
+                let is_recorded = matches!(
+                    test.kind,
+                    Kind::Transcript { .. } | Kind::Generate { .. } | Kind::Drawing(_)
+                );
                 result.hint = is_recorded.then(|| "If the reference is right, `gradelark record --update` overwrites the step.".into());
                 (report::failure(&result, wants_colour(&std::io::stdout())) + "\n", Exit::Failed)
             }

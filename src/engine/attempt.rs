@@ -1,11 +1,11 @@
 //! One pass through a test: a fresh folder, a process for its `>>>` steps and one for each program.
 
-use super::dialogue::Dialogue;
+use super::dialogue::{Dialogue, Role};
 use super::{Dice, Runner};
 use crate::fault::Fault;
 use crate::observation::{End, Exception, Limit, Observation, Stop};
-use crate::python::Session;
 use crate::python::protocol::{Code, Request};
+use crate::python::{Session, SessionOptions};
 use crate::spec::RunSettings;
 use crate::text::decode_output;
 use crate::transcript::{Action, Command, Typed};
@@ -29,7 +29,6 @@ impl<'r, 'a> Attempt<'r, 'a> {
         settings: &'r RunSettings,
         dice: Dice,
     ) -> Result<Self, Fault> {
-        runner.spare.take_if(|_| !dice.reuses_process);
         runner.worker.fresh_folder(&runner.submission.files)?;
         Ok(Self { runner, settings, dice, session: None, history: Vec::new() })
     }
@@ -43,7 +42,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
         let begun = match action {
             Action::Python(code) => self.begin_step(code)?,
             Action::Command { command: Command::Python(arguments), .. } => {
-                self.begin_program(arguments)?
+                self.begin_program(arguments, Role::Program)?
             }
             Action::Command { command: Command::Cat(files), .. } => return Ok(self.cat(files)),
         };
@@ -87,11 +86,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
     }
 
     pub fn close(mut self) -> Result<Dice, Fault> {
-        match self.session.take() {
-            Some(session) if self.dice.reuses_process => self.runner.spare = Some(session),
-            Some(mut session) => session.close()?,
-            None => {}
-        }
+        self.session.take().map_or(Ok(()), |session| self.runner.release(session))?;
         Ok(self.dice)
     }
 
@@ -108,7 +103,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
 
     pub(super) fn step_in(&mut self, mut session: Session, code: &str) -> Result<Dialogue, Fault> {
         session.send(&Request::Step { code }, self.dice.script());
-        Dialogue::begin(session, false, &mut self.dice)
+        Dialogue::begin(session, Role::Step, &mut self.dice)
     }
 
     fn load_and_replay(&mut self) -> Result<Result<Session, End>, Fault> {
@@ -135,7 +130,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
     }
 
     /// `arguments` are those after `python3`.
-    pub fn begin_program(&mut self, arguments: &[String]) -> Result<Begun, Fault> {
+    pub fn begin_program(&mut self, arguments: &[String], role: Role) -> Result<Begun, Fault> {
         let submission = self.runner.submission;
         let mut arguments = arguments.to_vec();
         let script = arguments[0].trim_start_matches("./").to_owned();
@@ -166,7 +161,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
             },
             self.dice.script(),
         );
-        let mut dialogue = Dialogue::begin(session, true, &mut self.dice)?;
+        let mut dialogue = Dialogue::begin(session, role, &mut self.dice)?;
         self.runner.compiled.extend(key.zip(dialogue.compiled.take()));
         if let (false, End::Raised(error)) = (dialogue.is_prepared, &dialogue.seen.end) {
             self.check_before(error)?;
@@ -175,11 +170,12 @@ impl<'r, 'a> Attempt<'r, 'a> {
     }
 
     pub(super) fn open_session(&mut self) -> Result<Session, Fault> {
-        self.runner.worker.session(
-            self.settings.limits,
-            self.dice.seed_for_process(),
-            self.dice.hooked,
-        )
+        self.runner.worker.session(SessionOptions {
+            limits: self.settings.limits,
+            seed: self.dice.seed_for_process(),
+            hook_draws: self.dice.hooked,
+            watch_window: self.settings.watches_window,
+        })
     }
 
     fn cat(&self, files: &[String]) -> Observation {

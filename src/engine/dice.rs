@@ -20,8 +20,6 @@ pub struct Dice {
     pub draws: Draws,
     /// The draws of loading, and of each step that drew, recorded or not.
     by_step: Vec<(Option<usize>, Draws)>,
-    /// Whether the `>>>` steps may run in the process of an earlier pass.
-    pub(super) reuses_process: bool,
 }
 
 impl Dice {
@@ -77,6 +75,10 @@ impl Dice {
 
     pub(super) fn phases_that_drew(&self) -> usize {
         self.by_step.iter().filter(|(_, draws)| !draws.is_empty()).count()
+    }
+
+    pub(super) fn has_unlisted_step(&self) -> bool {
+        self.by_step.iter().any(|(step, draws)| step.is_some() && draws.unlisted)
     }
 
     /// The draws that best explain a step: its own, or else all before it.

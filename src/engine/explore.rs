@@ -1,5 +1,7 @@
 //! Drives many runs of one test: first the walk over its draws, then samples of what is left.
 
+use std::collections::BTreeSet;
+
 use num_rational::BigRational;
 use num_traits::Zero;
 use rand::Rng;
@@ -11,6 +13,9 @@ use crate::observation::Draws;
 use crate::result::{Method, Randomness};
 use crate::spec::{Random, Test};
 use crate::text::percent;
+
+/// A walk that cannot end goes on while its next branch is this much of what is unexplored.
+const WORTH_A_RUN: f64 = 0.01;
 
 /// What a walk or a round of sampling asks for.
 pub trait Trial {
@@ -30,13 +35,23 @@ pub struct Exploration<'t> {
     comparisons: usize,
     pub walk: Walk,
     pub runs: usize,
+    /// How many draws its runs have had.
+    lengths: BTreeSet<usize>,
     /// The program has randomness that the grader does not decide, so the walk is void.
     pub has_diverged: bool,
 }
 
 impl<'t> Exploration<'t> {
     pub fn new(test: &'t Test, first_step: Option<usize>, comparisons: usize) -> Self {
-        Self { test, first_step, comparisons, walk: Walk::default(), runs: 0, has_diverged: false }
+        Self {
+            test,
+            first_step,
+            comparisons,
+            walk: Walk::default(),
+            runs: 0,
+            lengths: BTreeSet::new(),
+            has_diverged: false,
+        }
     }
 
     /// Walks until the end, the budget, or the point from which samples tell more.
@@ -49,6 +64,7 @@ impl<'t> Exploration<'t> {
                     Ok(run) => run,
                     Err(failure) => return Ok(Some(failure)),
                 };
+            self.lengths.insert(draws.listed.len());
             match self.walk.record(&draws) {
                 Ok(Some(probability)) => trial.weigh(run, &probability),
                 Ok(None) => {}
@@ -65,15 +81,16 @@ impl<'t> Exploration<'t> {
     fn is_worth_walking(&self) -> bool {
         let left = self.test.budget.runs.saturating_sub(self.runs) as u64;
         let unexplored = approximately(self.walk.unexplored());
-        let may_end = self.walk.open_branches() <= left && !self.walk.has_unlistable();
-        // The samples that are needed go with the square of what is unexplored.
-        let samples_saved =
-            2.0 * self.sampling().samples as f64 * self.walk.next_probability() / unexplored;
+        // A loop that draws until it likes the result opens branches faster than they are closed.
+        let is_retrying = self.lengths.len() >= 8
+            && self.runs >= 50
+            && self.walk.open_branches() > 2 * self.runs as u64;
+        let may_end =
+            self.walk.open_branches() <= left && !self.walk.has_unlistable() && !is_retrying;
+        let is_productive = self.walk.next_probability() > unexplored * WORTH_A_RUN;
         let has_only_guesses = self.walk.has_unlistable() && self.runs >= 50 && unexplored > 0.99;
-        left > 0
-            && !self.has_diverged
-            && unexplored > FALSE_FAILURE / 1000.0
-            && (may_end || samples_saved > 1.0 && !has_only_guesses)
+        let is_settled = self.has_diverged || unexplored < FALSE_FAILURE / 1000.0;
+        left > 0 && !is_settled && (may_end || is_productive && !has_only_guesses)
     }
 
     pub fn is_exact(&self) -> bool {
@@ -85,10 +102,12 @@ impl<'t> Exploration<'t> {
     }
 
     pub fn sampling(&self) -> Sampling {
-        // Finding an outcome that is not listed takes far fewer runs than measuring one.
-        let most =
-            self.test.budget.samples.div_ceil(if self.test.random == Random::Odds { 1 } else { 5 });
-        Sampling::new(approximately(self.walk.unexplored()), self.comparisons, most)
+        let (unexplored, most) = (approximately(self.walk.unexplored()), self.test.budget.samples);
+        match self.test.random {
+            Random::Odds => Sampling::for_odds(unexplored, self.comparisons, most),
+            // Finding an outcome that is not listed takes far fewer runs than measuring one.
+            _ => Sampling::for_outcomes(unexplored, most.div_ceil(10)),
+        }
     }
 
     /// The dice of each sample, which are the same every time.

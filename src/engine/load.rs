@@ -10,7 +10,7 @@ use super::attempt::Attempt;
 use super::explain;
 use crate::fault::Fault;
 use crate::observation::{End, Limit, Stage, Stop};
-use crate::python::protocol::{Code, Request};
+use crate::python::protocol::{Code, Request, UserEvent};
 use crate::python::{Pause, Session};
 use crate::source::{Source, spelling_in_use};
 use crate::spec::Load;
@@ -106,7 +106,9 @@ impl Attempt<'_, '_> {
 
     fn try_load(&mut self, file: &str, plan: &Plan) -> Result<Loaded, Fault> {
         let forgiving = self.settings.load == Load::Forgiving;
-        let mut session = match self.runner.spare.take() {
+        let spare = self.runner.take_spare();
+        let has_code = spare.is_some();
+        let mut session = match spare {
             Some(mut spare) => {
                 spare.start_over(self.dice.seed_for_process());
                 spare
@@ -126,7 +128,7 @@ impl Attempt<'_, '_> {
         };
         let request = Request::Load {
             file,
-            code: Code { source: source.as_deref(), compiled },
+            code: Code { source: source.as_deref(), compiled: compiled.filter(|_| !has_code) },
             before: self.settings.before.as_deref(),
             names: &self.runner.spec.names,
             stubs: &plan.stubs,
@@ -169,6 +171,20 @@ impl Attempt<'_, '_> {
                             self.note_abandoned(file, statement.line, &End::Waiting(frames))
                         }
                         None => break End::Waiting(frames),
+                    }
+                }
+                Pause::Drawn(_) => {}
+                Pause::EventLoop(_) => {
+                    self.dice.absorb(session.take_draws());
+                    match statements.last().filter(|_| !std::mem::replace(&mut has_read, true)) {
+                        Some(Statement { line, .. }) => {
+                            self.runner.note(format!("Line {line} of {file} starts the event loop, which was left out while your functions were loaded."));
+                            session.abandon(self.dice.script());
+                        }
+                        None => session.send(
+                            &Request::Event { event: &UserEvent::Leave {} },
+                            self.dice.script(),
+                        ),
                     }
                 }
                 Pause::Done(end) => break end,

@@ -4,6 +4,8 @@ mod attempt;
 mod checker;
 mod dialogue;
 mod dice;
+mod doctests;
+pub mod drawing;
 pub mod explain;
 pub mod explore;
 mod load;
@@ -161,6 +163,8 @@ pub fn judge_test(runner: &mut Runner, test: &Test) -> Result<Verdict, Fault> {
             }
         }
         Kind::Checker(function) => checker::judge(runner, test, function.get_ref())?,
+        Kind::Doctests(settings) => doctests::judge(runner, test, settings)?,
+        Kind::Drawing(drawing) => drawing::judge(runner, test, drawing)?,
         Kind::Rules(rules) => rules::judge(runner, test, rules)?,
         Kind::Manual(rubric) => Verdict::new(Status::Manual, rubric),
     };

@@ -29,6 +29,12 @@ enum Failure {
 }
 
 pub fn judge(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Verdict, Fault> {
+    // Loading again in the same process is far cheaper than a fork, but only forks may fail anyone.
+    let hurried = runner.reusing_processes(|runner| judge_steps(runner, test, steps))?;
+    if hurried.status == Status::Pass { Ok(hurried) } else { judge_steps(runner, test, steps) }
+}
+
+fn judge_steps(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Verdict, Fault> {
     if test.credit == Credit::All {
         return judge_range(runner, test, steps, 0..steps.len());
     }
@@ -54,8 +60,9 @@ pub fn is_too_wide(dice: &Dice) -> bool {
         Choices::Equal(count) => *count as f64,
         Choices::Weighted(totals) => totals.len() as f64,
     });
-    dice.phases_that_drew() > 1
-        && (branches.product::<f64>() > MAX_JOINT_BRANCHES || dice.draws.unlisted)
+    let is_wide = branches.product::<f64>() > MAX_JOINT_BRANCHES || dice.draws.unlisted;
+    // If a step has to be sampled anyway, each run may as well sample them all.
+    is_wide && dice.phases_that_drew() > 1 && !dice.has_unlisted_step()
 }
 
 /// Judges the steps `judged`, after running those before them.
@@ -133,13 +140,11 @@ impl Trial for Survey<'_, '_> {
         let (mut runs, dice) = steps::run(self.runner, self.test, self.steps, dice, go_on)?;
         self.is_too_wide = is_too_wide(&dice);
         let was_cut_short = |index: usize| index + 1 == runs.len() && runs.len() < self.steps.len();
-        let failed = (0..runs.len()).filter(|&index| {
+        let is_blamed = |&index: &usize| {
             runs[index].difference.is_some()
                 && (self.judged.contains(&index) || was_cut_short(index))
-        });
-        if let Some(index) =
-            failed.min_by_key(|&index| steps::size(&self.steps[index], &runs[index]))
-        {
+        };
+        if let Some(index) = (0..runs.len()).find(is_blamed) {
             let verdict = explain::unlisted_outcome(
                 self.runner,
                 self.test,
@@ -238,17 +243,10 @@ impl<'s, 'a> Survey<'s, 'a> {
         if exploration.has_diverged {
             self.clear();
         }
-        if exploration.needs_samples() {
-            // Loading again in the same process is far cheaper than a fork, but only forks may fail anyone.
-            let walked = self.tallies.clone();
-            let hurried = self.sample(&exploration, true);
-            self.runner.spare = None;
-            if hurried?.is_some() {
-                self.tallies = walked;
-                if let Some(failure) = self.sample(&exploration, false)? {
-                    return Ok(Err(failure));
-                }
-            }
+        if exploration.needs_samples()
+            && let Some(failure) = self.sample(&exploration)?
+        {
+            return Ok(Err(failure));
         }
         Ok(Ok(exploration.summary()))
     }
@@ -272,10 +270,9 @@ impl<'s, 'a> Survey<'s, 'a> {
         Ok(true)
     }
 
-    fn sample(&mut self, exploration: &Exploration, reuse: bool) -> Result<Option<Failure>, Fault> {
+    fn sample(&mut self, exploration: &Exploration) -> Result<Option<Failure>, Fault> {
         let sampling = exploration.sampling();
-        for (taken, mut dice) in (1..).zip(exploration.samples()) {
-            dice.reuses_process = reuse && taken % 500 != 0;
+        for (taken, dice) in (1..).zip(exploration.samples()) {
             match self.run(&dice)? {
                 Ok((matched, _)) => self.count(&matched, None),
                 Err(failure) => return Ok(Some(failure)),

@@ -7,13 +7,13 @@ use super::load::Plan;
 use crate::fault::Fault;
 use crate::observation::End;
 use crate::python::protocol::Request;
-use crate::python::{Pause, Session, Worker};
-use crate::sandbox::Limits;
+use crate::python::{Pause, Session, SessionOptions, Worker};
 use crate::source::{Salvage, SyntaxError, salvage};
 use crate::spec::{RunSettings, Spec};
 use crate::submission::Submission;
 
 const TRIES: usize = 3;
+const MAX_REUSES: usize = 500;
 
 pub struct Runner<'a> {
     pub spec: &'a Spec,
@@ -24,8 +24,8 @@ pub struct Runner<'a> {
     /// Code as a run compiled it, by file and by whether it is split into statements.
     pub(super) compiled: HashMap<(String, bool), String>,
     pub(super) plans: Vec<(RunSettings, Plan)>,
-    /// The process of the last sample, which the next one may load into again.
-    pub(super) spare: Option<Session>,
+    /// `Some` while processes are reused: how often that has been, and the one that is free.
+    reuse: Option<(usize, Option<Session>)>,
 }
 
 impl<'a> Runner<'a> {
@@ -39,7 +39,7 @@ impl<'a> Runner<'a> {
             salvaged: HashMap::new(),
             compiled: HashMap::new(),
             plans: Vec::new(),
-            spare: None,
+            reuse: None,
         }
     }
 
@@ -55,6 +55,30 @@ impl<'a> Runner<'a> {
             }
         }
         work(self)
+    }
+
+    /// Does `work` with each pass loading its `>>>` steps afresh into the process of the last.
+    pub(super) fn reusing_processes<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.reuse = Some((0, None));
+        let result = work(self);
+        self.reuse = None;
+        result
+    }
+
+    pub(super) fn take_spare(&mut self) -> Option<Session> {
+        self.reuse.as_mut()?.1.take()
+    }
+
+    /// Takes back the process of a pass that is over.
+    pub(super) fn release(&mut self, mut session: Session) -> Result<(), Fault> {
+        if let Some((reuses, spare)) = &mut self.reuse {
+            *reuses += 1;
+            if *reuses % MAX_REUSES != 0 {
+                *spare = Some(session);
+                return Ok(());
+            }
+        }
+        session.close()
     }
 
     pub(super) fn note(&mut self, note: String) {
@@ -83,7 +107,7 @@ impl<'a> Runner<'a> {
     ) -> Result<Option<SyntaxError>, Fault> {
         let live = session.take().filter(Session::is_alive);
         let session = session
-            .insert(live.map_or_else(|| self.worker.session(Limits::default(), 0, false), Ok)?);
+            .insert(live.map_or_else(|| self.worker.session(SessionOptions::default()), Ok)?);
         session.renew();
         session.send(&Request::Compile { source }, &[]);
         Ok(match session.next()? {

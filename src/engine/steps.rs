@@ -63,7 +63,7 @@ pub(super) fn credit(test: &Test, steps: &[Step], has_passed: impl Fn(usize) -> 
     }
 }
 
-pub(super) fn size(step: &Step, run: &StepRun) -> usize {
+fn size(step: &Step, run: &StepRun) -> usize {
     let typed = step.outcomes[run.outcome].typed.iter().map(|typed| typed.to_string().len());
     step.action.to_string().len() + typed.sum::<usize>()
 }

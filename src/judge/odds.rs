@@ -10,8 +10,8 @@ pub const FALSE_FAILURE: f64 = 1e-6;
 /// The counts are looked at after these shares of the samples, so that a gross error ends early.
 const LOOKS: [usize; 3] = [25, 5, 1];
 /// More samples than find an error of this size are not taken.
-const ENOUGH: f64 = 0.01;
-const FEWEST_SAMPLES: usize = 100;
+const ENOUGH: f64 = 0.02;
+const FEWEST_SAMPLES: usize = 50;
 
 /// What is known about the outcomes of one step.
 #[derive(Clone, Debug)]
@@ -51,10 +51,16 @@ pub struct Sampling {
 }
 
 impl Sampling {
-    pub fn new(unexplored: f64, comparisons: usize, most: usize) -> Self {
+    pub fn for_odds(unexplored: f64, comparisons: usize, most: usize) -> Self {
         let threshold = ((2 * LOOKS.len() * comparisons.max(1)) as f64 / FALSE_FAILURE).ln();
         let enough = (threshold / 2.0 * (unexplored / ENOUGH).powi(2)).ceil() as usize;
         Self { samples: enough.max(FEWEST_SAMPLES).min(most), threshold, unexplored }
+    }
+
+    /// For a test that only looks for outcomes that are not listed, and so never fails a right program.
+    pub fn for_outcomes(unexplored: f64, most: usize) -> Self {
+        let enough = (-FALSE_FAILURE.ln() * unexplored / ENOUGH).ceil() as usize;
+        Self { samples: enough.max(FEWEST_SAMPLES).min(most), threshold: f64::INFINITY, unexplored }
     }
 
     pub fn looks_after(&self, samples: usize) -> bool {
@@ -172,7 +178,7 @@ mod tests {
     #[test]
     fn sampling_fails_a_right_program_less_than_once_in_a_million() {
         for (outcomes, most) in [(2, 100), (2, 5000), (6, 5000), (100, 20_000)] {
-            let sampling = Sampling::new(1.0, outcomes, most);
+            let sampling = Sampling::for_odds(1.0, outcomes, most);
             for probability in [0.0001, 0.01, 1.0 / 6.0, 1.0 / 3.0, 0.5, 2.0 / 3.0, 0.999] {
                 let looks = (1..=most).filter(|samples| sampling.looks_after(*samples));
                 let chance: f64 = looks
@@ -185,7 +191,7 @@ mod tests {
 
     #[test]
     fn sampling_sees_the_error_that_it_states() {
-        let sampling = Sampling::new(1.0, 2, 5000);
+        let sampling = Sampling::for_odds(1.0, 2, 5000);
         for expected in [0.1, 0.5, 2.0 / 3.0] {
             let chance = |factor: f64| {
                 rejection_chance(

@@ -1,30 +1,21 @@
 //! The Python source, which travels inside the binary.
 
-macro_rules! embed {
-    ($folder:literal: $($path:literal),* $(,)?) => {
-        &[$(($path, include_bytes!(concat!($folder, $path)))),*]
+use include_dir::{Dir, DirEntry, include_dir};
+
+pub static AGENT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/python/agent");
+pub static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/python/host");
+
+/// The `.py` files under `folder`, by their paths.
+pub fn files(folder: &'static Dir) -> Vec<(&'static str, &'static [u8])> {
+    let each = |entry: &'static DirEntry| match entry {
+        DirEntry::Dir(inner) => files(inner),
+        DirEntry::File(file) => file
+            .path()
+            .to_str()
+            .filter(|path| path.ends_with(".py"))
+            .map(|path| (path, file.contents()))
+            .into_iter()
+            .collect(),
     };
+    folder.entries().iter().flat_map(each).collect()
 }
-
-pub const START: &str = "start.py";
-
-pub const AGENT: &[(&str, &[u8])] = embed![
-    "agent/":
-    "start.py",
-    "_gradelark/__init__.py",
-    "_gradelark/child.py",
-    "_gradelark/clock.py",
-    "_gradelark/console.py",
-    "_gradelark/draws.py",
-    "_gradelark/endings.py",
-    "_gradelark/execute.py",
-    "_gradelark/hooks.py",
-    "_gradelark/loader.py",
-    "_gradelark/metadata.py",
-    "_gradelark/program.py",
-    "_gradelark/server.py",
-    "_gradelark/values.py",
-    "_gradelark/wire.py",
-];
-
-pub const HOST: &[(&str, &[u8])] = embed!["host/": "host.py", "gradelark/__init__.py", "gradelark/_channel.py", "gradelark/frequencies.py", "gradelark/student.py"];

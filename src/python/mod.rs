@@ -2,6 +2,7 @@
 
 mod embedded;
 mod host;
+mod imports;
 mod interpreter;
 pub mod protocol;
 mod server;
@@ -11,4 +12,4 @@ mod worker;
 pub use host::{Checks, Host};
 pub use interpreter::Interpreter;
 pub use session::{Pause, Session};
-pub use worker::{Launch, Worker};
+pub use worker::{Launch, SessionOptions, Worker};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::drawing::Window;
 use crate::observation::{Draw, Exception, Frame};
 
 #[derive(Serialize)]
@@ -35,6 +36,10 @@ pub enum Request<'a> {
         code: Code<'a>,
         before: Option<&'a str>,
     },
+    /// Answers an event loop.
+    Event {
+        event: &'a UserEvent,
+    },
     /// Answers a read. No line is the end of input.
     Input {
         line: Option<&'a str>,
@@ -42,7 +47,27 @@ pub enum Request<'a> {
     },
 }
 
-/// A file as source, or as an earlier run of the same submission compiled it.
+/// What a person does to a window. Positions are in the program's own coordinates.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum UserEvent {
+    Drag {
+        path: Vec<(f64, f64)>,
+        button: u8,
+    },
+    Press {
+        keysym: String,
+    },
+    Advance {
+        milliseconds: f64,
+    },
+    Close {},
+    /// Returns from the event loop and leaves the window as it is.
+    Leave {},
+}
+
+/// A file as source, or as an earlier run of the same submission compiled it. A process that is
+/// started over needs neither.
 #[derive(Default, Serialize)]
 pub struct Code<'a> {
     pub source: Option<&'a str>,
@@ -67,6 +92,7 @@ pub(super) struct Start {
     pub disk: u64,
     pub seed: i64,
     pub hook_draws: bool,
+    pub watch_window: bool,
     /// The modules that the folder holds, which hide any preloaded ones.
     pub modules: Vec<String>,
 }
@@ -75,6 +101,16 @@ pub(super) struct Start {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Reply {
     Ready {},
+    /// Nothing, if the drawing is too large.
+    Drawn {
+        window: Option<Box<Window>>,
+    },
+    /// With what a callback raised since the last event.
+    EventLoop {
+        failure: Option<Ending>,
+        draws: Vec<Option<Draw>>,
+        told: Vec<String>,
+    },
     Compiled {
         code: String,
     },
@@ -112,14 +148,21 @@ pub(super) enum Ending {
 
 impl Reply {
     pub fn decode(message: &[u8]) -> Option<Self> {
-        // Only a value or compiled code is long. Any other long message is a list made to fill memory.
-        const MAX_ORDINARY: usize = 1 << 20;
-        let may_be_long = [&br#"{"done":{"ending":{"returned":""#[..], br#"{"compiled":"#];
-        let structure = || message.iter().filter(|byte| **byte == b'"').count();
-        let is_plausible = message.len() <= MAX_ORDINARY
-            || may_be_long.iter().any(|start| message.starts_with(start))
-                && structure() < MAX_ORDINARY;
-        is_plausible.then(|| serde_json::from_slice(message).ok()).flatten()
+        // Text costs its own length to read, but a long list costs many times that.
+        const MAX_STRUCTURE: usize = 1 << 19;
+        let mut in_string = false;
+        let mut escaped = false;
+        let is_separator = |byte: &&u8| {
+            in_string ^= **byte == b'"' && !escaped;
+            escaped = **byte == b'\\' && !escaped;
+            !in_string && b",[{".contains(byte)
+        };
+        let is_plausible = message.len() <= MAX_STRUCTURE
+            || message.iter().filter(is_separator).count() <= MAX_STRUCTURE;
+        let reply = is_plausible.then(|| serde_json::from_slice(message).ok()).flatten();
+        reply.or_else(|| {
+            message.starts_with(br#"{"drawn":"#).then_some(Reply::Drawn { window: None })
+        })
     }
 }
 

@@ -127,7 +127,8 @@ impl KeeperState {
 }
 
 impl Keeper {
-    pub fn fork(&self) -> Result<(Box<dyn Process>, Pipes), Fault> {
+    /// `imports` are the slow standard modules that the submission uses.
+    pub fn fork(&self, imports: &[&str]) -> Result<(Box<dyn Process>, Pipes), Fault> {
         let mut state = self.0.borrow_mut();
         if state.spare.is_none() {
             state.order_fork()?;
@@ -137,6 +138,10 @@ impl Keeper {
             unreachable!("the spare was just settled")
         };
         state.forks += 1;
+        if state.forks == 2 && !imports.is_empty() {
+            state.control.send(&format!("import {}", imports.join(" ")), &[])?;
+            state.control.answer()?;
+        }
         // A submission with one run would only waste the spare.
         if state.forks > 1 {
             state.order_fork()?;

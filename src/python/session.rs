@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::protocol::{Ending, Envelope, Reply, Request, Start, frames_in_dump};
 use super::server::failed_to_start;
+use crate::drawing::Window;
 use crate::fault::Fault;
 use crate::observation::{Draws, End, Frame, Limit, Stop};
 use crate::sandbox::{Event, Limits, Status, Watched};
@@ -14,12 +15,24 @@ use crate::value::Value;
 /// Why the run has stopped talking, or what it has to tell on the way.
 #[derive(Debug)]
 pub enum Pause {
-    Read { prompt: String, frames: Vec<Frame> },
+    Read {
+        prompt: String,
+        frames: Vec<Frame>,
+    },
+    /// It waits for a click or a key, unless a callback ended like this.
+    EventLoop(Option<End>),
+    Drawn(Box<Window>),
     Done(End),
     Compiled(String),
     Prepared,
-    Statement { index: usize, line: usize },
-    Abandoned { line: usize, end: End },
+    Statement {
+        index: usize,
+        line: usize,
+    },
+    Abandoned {
+        line: usize,
+        end: End,
+    },
 }
 
 pub struct Session {
@@ -62,6 +75,10 @@ impl Session {
 
     pub fn is_alive(&self) -> bool {
         self.is_alive
+    }
+
+    pub fn watches_window(&self) -> bool {
+        self.start.watch_window
     }
 
     pub fn time_used(&self) -> Duration {
@@ -127,6 +144,7 @@ impl Session {
                 return Ok(Pause::Read { prompt: String::new(), frames: Vec::new() });
             }
             Event::Broke(limit) => return self.stop(Stop::Limit(limit)).map(Pause::Done),
+            Event::Ended(Status::Signalled(libc::SIGSYS)) => None,
             Event::Ended(Status::Signalled(signal)) => {
                 return self.stop(Stop::Signal(signal)).map(Pause::Done);
             }
@@ -138,6 +156,14 @@ impl Session {
         };
         let pause = match reply {
             Some(Reply::Compiled { code }) => Some(Pause::Compiled(code)),
+            Some(Reply::Drawn { window: Some(window) }) => Some(Pause::Drawn(window)),
+            Some(Reply::Drawn { window: None }) => {
+                return self.stop(Stop::DrewTooMuch).map(Pause::Done);
+            }
+            Some(Reply::EventLoop { failure, draws, told }) => {
+                self.draws.extend(draws, told);
+                Some(Pause::EventLoop(failure.and_then(|ending| self.end(ending))))
+            }
             Some(Reply::Prepared {}) => Some(Pause::Prepared),
             Some(Reply::Statement { index, line }) => Some(Pause::Statement { index, line }),
             Some(Reply::Abandoned { line, ending }) => {

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::protocol::{Request, Start};
 use super::server::{Keeper, Zygote};
-use super::{Host, Interpreter, Pause, Session, embedded};
+use super::{Host, Interpreter, Pause, Session, embedded, imports};
 use crate::fault::Fault;
 use crate::observation::End;
 use crate::sandbox::{
@@ -20,11 +20,22 @@ use crate::value::Value;
 #[derive(Clone, Debug)]
 pub struct Launch {
     pub interpreter: Interpreter,
+    /// Modules to import once, ahead of the forks. A missing one is a fault.
     pub requires: Vec<String>,
     /// Paths that student code must not read, even if they lie among Python's own.
     pub secret: Vec<PathBuf>,
     /// False starts a fresh interpreter for each run.
     pub forks: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct SessionOptions {
+    pub limits: Limits,
+    pub seed: i64,
+    /// Whether gradelark decides each random draw.
+    pub hook_draws: bool,
+    /// Whether it reports what its turtle window shows.
+    pub watch_window: bool,
 }
 
 // The fields are dropped in this order: the processes end before their folder goes.
@@ -38,6 +49,7 @@ pub struct Worker {
     /// Whether the folder is known to belong to the current submission.
     is_laid: bool,
     modules: Vec<String>,
+    imports: Vec<&'static str>,
     has_sung: bool,
 }
 
@@ -47,7 +59,7 @@ impl Worker {
         let policy =
             Policy { readable: launch.interpreter.needed_paths(), secret: launch.secret.clone() };
         let sandbox = Sandbox::new(&policy, &mut scratch)?;
-        scratch.share(embedded::AGENT.iter().copied())?;
+        scratch.share(embedded::files(&embedded::AGENT))?;
         // A fork confines itself through ctypes. Without that, gradelark does it before each `exec`.
         launch.forks &= launch.interpreter.has_ctypes;
         Ok(Self {
@@ -59,6 +71,7 @@ impl Worker {
             launch,
             is_laid: false,
             modules: Vec::new(),
+            imports: Vec::new(),
             has_sung: false,
         })
     }
@@ -90,10 +103,13 @@ impl Worker {
         if !(self.is_laid && self.scratch.is_as_laid()) {
             self.scratch.lay(files)?;
             self.is_laid = true;
-            let modules = files
-                .keys()
-                .filter_map(|path| path.strip_suffix("/__init__.py").or(path.strip_suffix(".py")));
-            self.modules = modules.map(str::to_owned).collect();
+            self.modules = imports::own_modules(files);
+            // With a standard module shadowed, another one might import differently.
+            let shadows = self
+                .modules
+                .iter()
+                .any(|module| self.launch.interpreter.has_standard_module(module));
+            self.imports = if shadows { Vec::new() } else { imports::slow_imports(files) };
         }
         Ok(())
     }
@@ -115,14 +131,13 @@ impl Worker {
     }
 
     /// A new process, in which nothing has run yet.
-    pub fn session(
-        &mut self,
-        limits: Limits,
-        seed: i64,
-        hook_draws: bool,
-    ) -> Result<Session, Fault> {
-        let (process, pipes) =
-            if self.launch.forks { self.keeper()?.fork()? } else { self.spawn()? };
+    pub fn session(&mut self, options: SessionOptions) -> Result<Session, Fault> {
+        let SessionOptions { limits, seed, hook_draws, watch_window } = options;
+        let (process, pipes) = if self.launch.forks {
+            self.keeper()?.clone().fork(&self.imports)?
+        } else {
+            self.spawn()?
+        };
         let start = Start {
             memory: limits.memory,
             // Only a backstop, for the case that gradelark itself is held up.
@@ -130,6 +145,7 @@ impl Worker {
             disk: limits.disk + 1,
             seed,
             hook_draws,
+            watch_window,
             modules: self.modules.clone(),
         };
         let starting = Limits {
@@ -149,8 +165,8 @@ impl Worker {
         }
         self.fresh_folder(&Files::new())?;
         self.is_laid = false;
-        let mut session =
-            self.session(Limits { time: Duration::from_secs(20), ..Limits::default() }, 0, false)?;
+        let limits = Limits { time: Duration::from_secs(20), ..Limits::default() };
+        let mut session = self.session(SessionOptions { limits, ..SessionOptions::default() })?;
         session.send(&Request::Step { code: include_str!("canary.py") }, &[]);
         loop {
             match session.next()? {
@@ -215,7 +231,7 @@ impl Worker {
         });
         command
             .args(["-S", "-B"])
-            .arg(self.scratch.shared().join(embedded::START))
+            .arg(self.scratch.shared().join("start.py"))
             .arg(settings.to_string());
         command.envs([
             ("PYTHONHASHSEED", "0"),

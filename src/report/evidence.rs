@@ -22,9 +22,7 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
         let typed: Vec<String> = evidence.typed.iter().map(quoted).collect();
         page.row("typed", &[(CYAN, &typed.join(", "))]);
     }
-    for (index, draw) in evidence.draws.iter().enumerate() {
-        page.row(if index == 0 { "random" } else { "" }, &[(PLAIN, draw)]);
-    }
+    show_list(page, "random", &evidence.draws);
     let about_spaces =
         [&evidence.expected, &evidence.got].into_iter().flatten().any(is_marked_at_space);
     let got = if evidence.expected.is_some() { "got" } else { "run" };
@@ -32,11 +30,13 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
         ("expected", GREEN, &evidence.expected),
         (got, RED, &evidence.got),
         ("stderr", PLAIN, &evidence.stderr),
+        ("fault", PLAIN, &evidence.mutant),
     ] {
         if let Some(excerpt) = excerpt {
             show_excerpt(page, label, style, excerpt, about_spaces);
         }
     }
+    show_list(page, "events", &evidence.events);
     for (index, line) in evidence.traceback.iter().enumerate() {
         let function =
             line.function.as_ref().map(|name| format!(", in {name}")).unwrap_or_default();
@@ -46,6 +46,23 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
             &[(DIM, &format!("{}, line {}{function}{repeats}", line.file, line.line))],
         );
         page.row("", &[(DIM, "│ "), (PLAIN, &line.source)]);
+    }
+    for picture in &evidence.pictures {
+        if let Some(path) = &picture.path {
+            page.row(
+                "picture",
+                &[
+                    (PLAIN, path),
+                    (DIM, if picture.label == "got" { "  (yours)" } else { "  (expected)" }),
+                ],
+            );
+        }
+    }
+}
+
+fn show_list(page: &mut Page, label: &str, lines: &[String]) {
+    for (index, line) in lines.iter().enumerate() {
+        page.row(if index == 0 { label } else { "" }, &[(PLAIN, line)]);
     }
 }
 

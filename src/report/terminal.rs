@@ -52,7 +52,9 @@ fn needs_details(test: &TestResult) -> bool {
 }
 
 fn has_run(test: &TestResult) -> bool {
-    test.evidence.as_ref().is_some_and(|evidence| evidence.got.is_some())
+    test.evidence
+        .as_ref()
+        .is_some_and(|evidence| evidence.got.is_some() || !evidence.pictures.is_empty())
 }
 
 fn badge(test: &TestResult) -> (Style, &'static str) {

@@ -53,7 +53,7 @@ impl Spec {
         Ok(Spec {
             checks,
             folder: folder.to_owned(),
-            title: raw.title.unwrap_or_else(|| files[0].clone()),
+            title: raw.title.unwrap_or_else(|| files.join(", ")),
             files,
             reference: raw.reference.map(|reference| folder.join(reference.replace('\\', "/"))),
             requires: raw.requires.0,

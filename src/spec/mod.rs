@@ -1,5 +1,6 @@
 //! A spec, checked and with its defaults applied.
 
+mod doctests;
 mod document;
 mod error;
 mod load;
@@ -17,11 +18,13 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Spanned;
 
+pub use doctests::Doctests;
 pub use document::Document;
 pub use error::SpecError;
 pub use quantity::{show_bytes, show_time};
 pub use rule::{Comments, Feature, Rule};
 
+use crate::drawing::{CompareOptions, Window};
 use crate::judge::Matching;
 use crate::sandbox::Limits;
 use crate::submission::Files;
@@ -77,6 +80,7 @@ pub struct RunSettings {
     pub load: Load,
     pub seed: Option<i64>,
     pub limits: Limits,
+    pub watches_window: bool,
 }
 
 #[derive(Debug)]
@@ -95,7 +99,19 @@ pub enum Kind {
     Rules(Vec<Rule>),
     /// The name of a function in `checks.py`.
     Checker(Spanned<String>),
+    Doctests(Doctests),
+    Drawing(Box<Drawing>),
     Manual(String),
+}
+
+#[derive(Debug)]
+pub struct Drawing {
+    /// The steps that draw it.
+    pub transcript: Transcript,
+    pub snapshot: PathBuf,
+    /// `None` in a spec that was loaded for recording.
+    pub expected: Option<Window>,
+    pub options: CompareOptions,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
@@ -141,6 +157,21 @@ impl RunSettings {
 }
 
 impl Spec {
+    /// What `requires` names, and the slow standard modules that its tests are sure to use.
+    pub fn modules_to_preload(&self) -> Vec<String> {
+        let has = |is_kind: fn(&Kind) -> bool| self.tests.iter().any(|test| is_kind(&test.kind));
+        let draws = has(|kind| matches!(kind, Kind::Drawing(_)));
+        let own = [
+            (draws, "turtle"),
+            (has(|kind| matches!(kind, Kind::Doctests(_))), "_gradelark.doctests"),
+        ];
+        own.into_iter()
+            .filter(|module| module.0)
+            .map(|module| module.1.to_owned())
+            .chain(self.requires.clone())
+            .collect()
+    }
+
     /// What student code must never read.
     pub fn secret_paths(&self) -> Vec<PathBuf> {
         [self.folder.clone()].into_iter().chain(self.reference.clone()).collect()

@@ -10,6 +10,7 @@ use serde::de::{IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use super::doctests::RawDoctests;
 use super::quantity::{Size, Time};
 use super::{Credit, Load, Random, Rule};
 use crate::judge::Mode;
@@ -46,6 +47,8 @@ pub struct RawTest {
     pub generate: Option<Spanned<String>>,
     pub rules: Option<Spanned<Many<Rule>>>,
     pub checker: Option<Spanned<String>>,
+    pub(super) doctests: Option<Spanned<RawDoctests>>,
+    pub drawing: Option<Spanned<String>>,
     pub manual: Option<Spanned<String>>,
     pub points: Option<Spanned<f64>>,
     pub hint: Option<String>,
@@ -67,6 +70,8 @@ pub struct RawTest {
     pub mode: Option<Mode>,
     pub prompts: Option<bool>,
     pub tolerance: Option<Spanned<f64>>,
+    pub pixels: Option<Spanned<f64>>,
+    pub colors: Option<bool>,
     pub strict_types: Option<bool>,
     pub time: Option<Time>,
     pub memory: Option<Spanned<Size>>,

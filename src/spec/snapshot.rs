@@ -1,8 +1,9 @@
-//! The files in `snapshots/`: a header that says what made them, then a transcript.
+//! The files in `snapshots/`: a header that says what made them, then a transcript or a drawing.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Document, Kind, Random, Spec, SpecError, Test};
+use crate::drawing::{self, Window};
 
 /// The comment lines that tie a snapshot to its test, so that a stale one is noticed.
 pub fn header(test: &Test, made_by: &str) -> String {
@@ -16,14 +17,26 @@ pub fn header(test: &Test, made_by: &str) -> String {
     lines.iter().map(|line| format!("# {}\n", line.trim_end())).collect()
 }
 
-/// A file name for each test, different even where a file system ignores case.
-pub(super) fn path(name: &str, taken: &mut Vec<String>) -> PathBuf {
+/// A name as part of a file's name.
+pub fn slug(name: &str) -> String {
     let lower = name.to_lowercase();
     let words = lower
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
         .filter(|word| !word.is_empty());
     let stem: String = words.collect::<Vec<_>>().join("-").chars().take(80).collect();
-    let stem = if stem.is_empty() { "test".to_owned() } else { stem };
+    if stem.is_empty() { "test".to_owned() } else { stem }
+}
+
+pub fn read_drawing(document: &Document) -> Result<Window, SpecError> {
+    drawing::parse(&document.text).map_err(|error| {
+        let line = document.line_within(&(0..document.text.len()), error.line.saturating_sub(1));
+        document.error(line, error.message).help("delete the file and run `gradelark record`")
+    })
+}
+
+/// A file name for each test, different even where a file system ignores case.
+pub(super) fn path(name: &str, taken: &mut Vec<String>) -> PathBuf {
+    let stem = slug(name);
     taken.push(stem.clone());
     let file = match taken.iter().filter(|other| **other == stem).count() {
         1 => format!("{stem}.txt"),
@@ -34,19 +47,30 @@ pub(super) fn path(name: &str, taken: &mut Vec<String>) -> PathBuf {
 
 impl Spec {
     pub(super) fn read_snapshots(&mut self) -> Result<(), SpecError> {
-        for index in 0..self.tests.len() {
-            let test = &self.tests[index];
-            let Kind::Generate { expression, snapshot, .. } = &test.kind else { continue };
-            let document = self.snapshot(test, snapshot, expression)?;
-            let read = document.transcript(&document.text, &(0..document.text.len()))?;
-            if let Kind::Generate { transcript, .. } = &mut self.tests[index].kind {
-                *transcript = read;
+        let mut tests = std::mem::take(&mut self.tests);
+        for test in &mut tests {
+            let document = match &test.kind {
+                Kind::Generate { expression, snapshot, .. } => {
+                    self.snapshot(test, snapshot, expression)?
+                }
+                Kind::Drawing(drawing) => {
+                    self.snapshot(test, &drawing.snapshot, &drawing.transcript.text)?
+                }
+                _ => continue,
+            };
+            match &mut test.kind {
+                Kind::Generate { transcript, .. } => {
+                    *transcript = document.transcript(&document.text, &(0..document.text.len()))?
+                }
+                Kind::Drawing(drawing) => drawing.expected = Some(read_drawing(&document)?),
+                _ => {}
             }
         }
+        self.tests = tests;
         Ok(())
     }
 
-    fn snapshot(&self, test: &Test, path: &PathBuf, made_by: &str) -> Result<Document, SpecError> {
+    fn snapshot(&self, test: &Test, path: &Path, made_by: &str) -> Result<Document, SpecError> {
         let refuse = |problem: &str| {
             let message = format!("the snapshot {} {problem}", path.display());
             let help = format!("run `gradelark record {}`", self.folder.display());

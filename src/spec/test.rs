@@ -7,8 +7,11 @@ use toml::Spanned;
 
 use super::quantity::Size;
 use super::raw::{RawSpec, RawTest};
-use super::{Budget, Document, Kind, Random, RunSettings, SpecError, Test, show_bytes, snapshot};
-use crate::judge::Matching;
+use super::{
+    Budget, Document, Drawing, Kind, Random, RunSettings, SpecError, Test, show_bytes, snapshot,
+};
+use crate::drawing::CompareOptions;
+use crate::judge::{Matching, Mode};
 use crate::sandbox::Limits;
 use crate::transcript::{Step, Transcript};
 
@@ -82,7 +85,11 @@ impl<'a> TestBuilder<'a> {
             after: self.prerequisites(raw)?,
             credit: key!(credit).unwrap_or_default(),
             matching: Matching {
-                mode: key!(mode).unwrap_or(usual.mode),
+                mode: if raw.drawing.is_some() {
+                    Mode::None
+                } else {
+                    key!(mode).unwrap_or(usual.mode)
+                },
                 prompts: key!(prompts).unwrap_or(usual.prompts),
                 tolerance: self.number("tolerance", key!(tolerance))?.unwrap_or(usual.tolerance),
                 strict_types: key!(strict_types).unwrap_or(usual.strict_types),
@@ -93,6 +100,7 @@ impl<'a> TestBuilder<'a> {
                 setup: key!(setup),
                 load: key!(load).unwrap_or_default(),
                 seed: key!(seed),
+                watches_window: raw.drawing.is_some() || raw.checker.is_some(),
                 limits: Limits {
                     time: key!(time).map_or(limits.time, |time| time.0),
                     memory: self.size("memory", key!(memory), MEMORY)?.unwrap_or(limits.memory),
@@ -205,10 +213,25 @@ impl<'a> TestBuilder<'a> {
             Ok(Kind::Rules(list.clone()))
         } else if let Some(function) = &raw.checker {
             Ok(Kind::Checker(function.clone()))
+        } else if let Some(doctests) = &raw.doctests {
+            doctests.get_ref().clone().resolve(self.document, doctests.span()).map(Kind::Doctests)
+        } else if let Some(steps) = &raw.drawing {
+            let (defaults, usual) = (&self.spec.defaults, CompareOptions::default());
+            Ok(Kind::Drawing(Box::new(Drawing {
+                transcript: self.document.transcript(steps.get_ref(), &steps.span())?,
+                snapshot: snapshot::path(name.get_ref(), &mut self.snapshot_names),
+                expected: None,
+                options: CompareOptions {
+                    tolerance: self
+                        .number("pixels", raw.pixels.clone().or(defaults.pixels.clone()))?
+                        .unwrap_or(usual.tolerance),
+                    colors: raw.colors.or(defaults.colors).unwrap_or(usual.colors),
+                },
+            })))
         } else if let Some(rubric) = &raw.manual {
             Ok(Kind::Manual(rubric.get_ref().trim().to_owned()))
         } else {
-            let help = "give it one of `transcript`, `generate`, `rules`, `checker` and `manual`";
+            let help = "give it one of `transcript`, `generate`, `rules`, `checker`, `doctests`, `drawing` and `manual`";
             Err(self.document.error(name.span(), "this test checks nothing").help(help))
         }
     }
@@ -244,6 +267,8 @@ fn kinds(raw: &RawTest) -> Vec<(&'static str, Range<usize>)> {
         ("generate", raw.generate.as_ref().map(Spanned::span)),
         ("rules", raw.rules.as_ref().map(Spanned::span)),
         ("checker", raw.checker.as_ref().map(Spanned::span)),
+        ("doctests", raw.doctests.as_ref().map(Spanned::span)),
+        ("drawing", raw.drawing.as_ref().map(Spanned::span)),
         ("manual", raw.manual.as_ref().map(Spanned::span)),
     ];
     keys.into_iter().filter_map(|(key, span)| Some((key, span?))).collect()

@@ -16,6 +16,9 @@ use crate::spec::{Spec, show_bytes};
 /// Contents by path, with `/` between folders.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
+/// The folder in which `check` saves pictures, which is no part of anyone's work.
+pub const PICTURES: &str = "gradelark-pictures";
+
 const MAX_FILES: usize = 1000;
 const MAX_BYTES: u64 = 32 << 20;
 const MAX_SOURCE_BYTES: u64 = 1 << 20;
@@ -23,7 +26,7 @@ const MAX_DEPTH: usize = 16;
 /// How many names are looked at in the search for the student's files.
 const MAX_ENTRIES: usize = 20_000;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Submission {
     /// What is laid in the folder of each run: the student's files and the provided ones.
     pub files: Files,
@@ -115,8 +118,8 @@ impl Submission {
                 self.notes.push(format!(
                     "{twin} was graded as {wanted}. Rename it: letter case matters elsewhere."
                 ));
-                let contents = self.files.remove(&twin).unwrap_or_default();
-                self.files.insert(wanted.clone(), contents);
+                // The old name stays, as their other files may import it.
+                self.files.insert(wanted.clone(), self.files[&twin].clone());
             }
         }
     }
@@ -130,6 +133,12 @@ impl Submission {
             .own_files()
             .filter(|path| locate::is_pattern(wanted) && locate::matches(wanted, path));
         matching.min_by_key(|path| std::cmp::Reverse(self.files[*path].len()))
+    }
+
+    pub fn with_file(&self, path: &str, text: String) -> Self {
+        let mut changed = self.clone();
+        changed.files.insert(path.to_owned(), text.into_bytes());
+        changed
     }
 
     /// Whether `word` is one of the spec's `files`, as it is written there.
@@ -203,7 +212,7 @@ fn read_under(
 
 fn is_clutter(name: &str) -> bool {
     name.starts_with('.')
-        || ["__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini"]
+        || [PICTURES, "__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini"]
             .contains(&name)
 }
 

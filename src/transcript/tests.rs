@@ -63,7 +63,7 @@ fn observations() -> impl Strategy<Value = Observation> {
         texts.push(last);
         let printed =
             texts.into_iter().map(|text| Printed { text, prompt: String::new() }).collect();
-        Observation { printed, typed, stderr: String::new(), end }
+        Observation { printed, typed, stderr: String::new(), window: None, end }
     })
 }
 

@@ -18,7 +18,7 @@ impl Value {
     }
 
     /// Prints plain data as Python does, and objects as `print_object` says.
-    pub fn print_with(&self, print_object: &dyn Fn(&Object) -> String) -> String {
+    fn print_with(&self, print_object: &dyn Fn(&Object) -> String) -> String {
         let print = |value: &Value| value.print_with(print_object);
         let join = |items: &[Value]| items.iter().map(print).collect::<Vec<_>>().join(", ");
         match self {

@@ -5,16 +5,17 @@ use std::collections::VecDeque;
 use serde_json::{Value as Json, json};
 
 use super::protocol::{Failure, Request, RunState};
+use super::view::{Input, describe_window, for_checker};
+use crate::drawing::svg;
 use crate::engine::attempt::{Attempt, Begun};
-use crate::engine::dialogue::Dialogue;
+use crate::engine::dialogue::{Dialogue, Role};
 use crate::engine::{Verdict, explain};
 use crate::fault::Fault;
 use crate::observation::{Draws, End, Frame, Limit, Observation, Stop};
-use crate::result::{Evidence, Excerpt, Status};
+use crate::result::{Evidence, Excerpt, Picture, Status};
 use crate::spec::Test;
 use crate::text::{clip, decode_file};
 use crate::transcript::{Action, Command, Typed};
-use crate::value::Value;
 
 /// Older runs are ended and forgotten.
 const MAX_KEPT: usize = 16;
@@ -39,6 +40,11 @@ struct Run {
     action: Action,
     state: State,
     shown: bool,
+    inputs: usize,
+    /// What was done to its window, in words.
+    events: Vec<String>,
+    /// How many bytes of its output the checker has been given.
+    told: usize,
 }
 
 enum State {
@@ -80,11 +86,24 @@ impl<'r, 'a> Desk<'r, 'a> {
                 let begun = self.attempt.begin_step(&code)?;
                 json!(self.add(Action::Python(code), begun, shown)?)
             }
-            Request::Run { file, arguments } => {
-                json!(self.run_program(file_or_first(file), arguments)?)
+            Request::Run { file, arguments, window } => {
+                json!(self.run_program(
+                    file_or_first(file),
+                    arguments,
+                    if window { Role::Window } else { Role::Program }
+                )?)
+            }
+            Request::Event { run, event } => json!(self.send(run, Input::Event(event))?),
+            Request::Look { run } => {
+                let window = self
+                    .runs
+                    .iter()
+                    .find(|kept| kept.id == run)
+                    .and_then(|run| run.seen().window.as_deref());
+                describe_window(window.ok_or_else(forgotten)?)
             }
             Request::Send { run, line } => {
-                json!(self.send(run, line.map_or(Typed::EndOfInput, Typed::Line))?)
+                json!(self.send(run, Input::Typed(line.map_or(Typed::EndOfInput, Typed::Line)))?)
             }
             Request::Restart => {
                 self.end_runs(|_| true)?;
@@ -118,7 +137,12 @@ impl<'r, 'a> Desk<'r, 'a> {
         })
     }
 
-    fn run_program(&mut self, file: String, arguments: Vec<String>) -> Result<RunState, Fault> {
+    fn run_program(
+        &mut self,
+        file: String,
+        arguments: Vec<String>,
+        role: Role,
+    ) -> Result<RunState, Fault> {
         self.programs += 1;
         if self.programs > MAX_PROGRAMS {
             return Err(Fault::Spec(format!(
@@ -127,7 +151,7 @@ impl<'r, 'a> Desk<'r, 'a> {
         }
         let file = self.attempt.runner.submission.resolve(&file).map_or(file, str::to_owned);
         let words = [vec![file], arguments].concat();
-        let begun = self.attempt.begin_program(&words)?;
+        let begun = self.attempt.begin_program(&words, role)?;
         let line = shlex::Quoter::new()
             .allow_nul(true)
             .join(words.iter().map(String::as_str))
@@ -150,39 +174,56 @@ impl<'r, 'a> Desk<'r, 'a> {
             |end| State::Over(Observation::silent(end)),
             |dialogue| State::Waiting(Box::new(dialogue)),
         );
-        self.settle(Run { id: self.started, action, state, shown })
+        self.settle(Run {
+            id: self.started,
+            action,
+            state,
+            shown,
+            inputs: 0,
+            events: Vec::new(),
+            told: 0,
+        })
     }
 
-    fn send(&mut self, id: usize, typed: Typed) -> Result<RunState, Fault> {
-        let Some(mut run) =
-            self.runs.iter().position(|run| run.id == id).and_then(|index| self.runs.remove(index))
-        else {
-            return Err(Fault::Spec(format!(
-                "the checker went back to a run from before a restart, or more than {MAX_KEPT} runs ago"
-            )));
-        };
-        let (kind, what) = match &mut run.state {
-            State::Waiting(dialogue) if dialogue.seen.typed.len() < MAX_INPUTS => {
+    fn send(&mut self, id: usize, input: Input) -> Result<RunState, Fault> {
+        let index = self.runs.iter().position(|run| run.id == id);
+        let mut run = index.and_then(|index| self.runs.remove(index)).ok_or_else(forgotten)?;
+        run.inputs += 1;
+        let dice = &mut self.attempt.dice;
+        let (kind, what) = match (&mut run.state, input) {
+            (State::Waiting(_), _) if run.inputs > MAX_INPUTS => {
+                ("time", format!("was still asking for input after {MAX_INPUTS} lines."))
+            }
+            (State::Waiting(dialogue), Input::Typed(typed)) if !dialogue.in_event_loop => {
                 let is_end = typed == Typed::EndOfInput;
-                dialogue.answer(typed, &mut self.attempt.dice)?;
+                dialogue.answer(typed, dice)?;
                 if is_end {
-                    dialogue.stay_at_end_of_input(&mut self.attempt.dice)?;
+                    dialogue.stay_at_end_of_input(dice)?;
                 }
                 return self.settle(run);
             }
-            State::Waiting(_) => {
-                ("time", format!("was still asking for input after {MAX_INPUTS} lines."))
+            (State::Waiting(dialogue), Input::Event(event)) if dialogue.in_event_loop => {
+                dialogue.deliver(&event, dice)?;
+                run.events.push(Input::Event(event).to_string());
+                return self.settle(run);
             }
-            State::Over(seen) if matches!(seen.end, End::Waiting(_)) => {
+            (State::Waiting(_), input) => (
+                "ended",
+                format!("was waiting for something else when it should have taken {input}."),
+            ),
+            (State::Over(seen), _) if matches!(seen.end, End::Waiting(_)) => {
                 return Err(Fault::Spec(
                     "the checker sent input to a step after it had begun another".into(),
                 ));
             }
-            State::Over(_) => {
-                let line = typed.line().map_or("the end of input".into(), |line| {
-                    clip(&Value::Str(line.into()).to_string(), 60)
-                });
-                ("ended", format!("had already finished when it should have read {line}."))
+            (State::Over(_), input @ Input::Event(_)) => (
+                "ended",
+                format!(
+                    "had finished, so its window could not take {input}. Does it end with `mainloop()`?"
+                ),
+            ),
+            (State::Over(_), input) => {
+                ("ended", format!("had already finished when it should have read {input}."))
             }
         };
         let failure =
@@ -196,12 +237,27 @@ impl<'r, 'a> Desk<'r, 'a> {
         if !matches!(run.seen().end, End::Waiting(_)) {
             run = self.ended(run)?;
         }
+        let mut skip = run.told;
+        let unread = run.seen().printed.iter().map(|printed| {
+            let skipped = skip.min(printed.text.len());
+            skip -= skipped;
+            &printed.text[skipped..]
+        });
+        let output: String = unread.collect();
+        run.told += output.len();
         let seen = run.seen();
-        let output = seen.printed.last().map(|printed| printed.text.clone()).unwrap_or_default();
-        let mut state = RunState { run: run.id, output, ..RunState::default() };
+        let in_event_loop =
+            matches!(&run.state, State::Waiting(dialogue) if dialogue.in_event_loop);
+        let mut state = RunState {
+            run: run.id,
+            output,
+            in_event_loop,
+            has_window: seen.window.is_some(),
+            ..RunState::default()
+        };
         let kind = match &seen.end {
             End::Waiting(_) => {
-                state.waiting = true;
+                state.waiting = !in_event_loop;
                 None
             }
             End::Returned(value) => {
@@ -268,7 +324,14 @@ impl<'r, 'a> Desk<'r, 'a> {
             .map(|(_, run)| run)
             .collect();
         let entry = |run: &&Run| {
-            format!("{}\n{}", run.action, explain::transcript_of(run.seen())).trim_end().to_owned()
+            format!(
+                "{}\n{}",
+                run.action,
+                explain::transcript_of(run.seen())
+                    .trim_end_matches(if run.seen().window.is_some() { "<<...>>\n" } else { "\n" })
+            )
+            .trim_end()
+            .to_owned()
                 + "\n"
         };
         let transcript: String = shown.iter().rev().map(entry).collect();
@@ -285,6 +348,10 @@ impl<'r, 'a> Desk<'r, 'a> {
                 &[frames, self.place.as_slice()].concat(),
             ),
             stderr: Excerpt::of_stderr(&seen.stderr),
+            events: shown.first().map_or(Vec::new(), |run| {
+                run.events[run.events.len().saturating_sub(40)..].to_vec()
+            }),
+            pictures: seen.window.iter().map(|window| Picture::new("got", svg(window))).collect(),
             ..Evidence::default()
         };
         Verdict { evidence: Some(evidence), ..verdict }
@@ -296,13 +363,8 @@ impl<'r, 'a> Desk<'r, 'a> {
     }
 }
 
-/// Objects become `Opaque`, so that nothing of the student's runs in the checker.
-fn for_checker(value: &Value) -> String {
-    value.print_with(&|object| match &object.content {
-        Some(content) => for_checker(content),
-        None => {
-            let types = Value::Tuple(object.types.iter().cloned().map(Value::Str).collect());
-            format!("Opaque({types}, {})", Value::Str(object.repr.clone()))
-        }
-    })
+fn forgotten() -> Fault {
+    Fault::Spec(format!(
+        "the checker went back to a run from before a restart, or more than {MAX_KEPT} runs ago"
+    ))
 }

@@ -2,6 +2,7 @@
 
 mod desk;
 mod protocol;
+mod view;
 
 use serde_json::json;
 

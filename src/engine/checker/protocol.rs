@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::python::protocol::UserEvent;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Call {
@@ -23,11 +25,20 @@ pub enum Request {
     Run {
         file: Option<String>,
         arguments: Vec<String>,
+        /// Whether the checker plays its event loop.
+        window: bool,
     },
     /// No line is the end of input.
     Send {
         run: usize,
         line: Option<String>,
+    },
+    Event {
+        run: usize,
+        event: UserEvent,
+    },
+    Look {
+        run: usize,
     },
     Restart,
     Files,
@@ -48,6 +59,8 @@ pub struct RunState {
     /// What it printed since it was last answered.
     pub output: String,
     pub waiting: bool,
+    pub in_event_loop: bool,
+    pub has_window: bool,
     pub exit: Option<i32>,
     /// A Python expression over plain data.
     pub value: Option<String>,

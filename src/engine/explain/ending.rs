@@ -103,7 +103,10 @@ fn describe_end(end: &End, limits: &Limits) -> String {
                 format!("wrote more than the {} of files that it may", show_bytes(limits.disk))
             }
             Stop::Signal(signal) => format!("crashed with {}", explain_signal(*signal)),
-            Stop::LostContact => "wrote to a file descriptor that belongs to the grader".into(),
+            Stop::LostContact => {
+                "garbled or closed the connection that the grader watches it through".into()
+            }
+            Stop::DrewTooMuch => "drew far more than a window can show".into(),
             Stop::IgnoredEndOfInput => "kept asking for input after the input had ended".into(),
             Stop::MissingFile(file) => format!("needs {file}, which is missing"),
         },
@@ -133,7 +136,7 @@ fn advise_on_error(error: &Exception) -> Option<String> {
         }
         "MemoryError" => "Look for a list or a string that grows without end.",
         "TypeError" | "AttributeError" if says("NoneType") => {
-            "A function that ends without `return` gives None."
+            "Something is None where a value was needed. One cause is a function that ends without `return`."
         }
         "TypeError" if error.frames.is_empty() && says("positional argument") => {
             "Give it the parameters that the task lists."
@@ -158,10 +161,11 @@ pub fn abandoned_note(runner: &Runner, file: &str, line: usize, end: &End) -> St
         End::Stopped(Stop::Limit(Limit::Disk), _) => "writes too much".into(),
         End::Stopped(Stop::Limit(Limit::Memory), _) => "uses too much memory".into(),
         End::Raised(error) if error.is_a("MemoryError") => "uses too much memory".into(),
+        End::Raised(error) if error.is_a("TooManyDraws") => "runs a long simulation".into(),
         _ => describe_end(end, &Limits::default()),
     };
     let advice = match end {
-        End::Raised(error) => names::cause_of(runner, error),
+        End::Raised(error) if error.is_a("Exception") => names::cause_of(runner, error),
         _ => Some(
             "Code that starts the program belongs under `if __name__ == \"__main__\":`.".into(),
         ),

@@ -1,10 +1,11 @@
 //! Lays the expected run beside the student's, with the first difference marked in each.
 
+use crate::drawing::svg;
 use crate::engine::Runner;
 use crate::engine::steps::StepRun;
 use crate::judge::Difference;
 use crate::observation::{End, Frame, Observation};
-use crate::result::{Evidence, Excerpt, SourceLine};
+use crate::result::{Evidence, Excerpt, Picture, SourceLine};
 use crate::text::clip;
 use crate::transcript::{Action, Ending, Outcome, Step, Typed};
 use crate::value::Value;
@@ -37,7 +38,8 @@ pub fn gather(runner: &Runner, steps: &[Step], run: &StepRun) -> Evidence {
         got: was_run.then(|| Excerpt::new(&got.text, marks.map(|marks| marks.1))),
         traceback: own_lines(runner, run.seen.end.frames()),
         stderr: Excerpt::of_stderr(&run.seen.stderr),
-        draws: Vec::new(),
+        pictures: run.seen.window.iter().map(|window| Picture::new("got", svg(window))).collect(),
+        ..Evidence::default()
     }
 }
 

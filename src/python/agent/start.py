@@ -18,7 +18,7 @@ def main() -> None:
     sys.prefix = sys.exec_prefix = settings["prefix"]
     if settings["forks"]:
         from _gradelark import server
-    sys.path[:] = settings["path"]
+    sys.path[:] = [sys.path[0] + "/recorder", *settings["path"]]
     child.prepare(settings, ALWAYS_LOADED)
     if settings["forks"]:
         server.serve(settings)

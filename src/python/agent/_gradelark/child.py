@@ -19,6 +19,7 @@ from . import (
     metadata,
     program,
     values,
+    window,
     wire,
 )
 
@@ -37,7 +38,7 @@ def prepare(settings: wire.Message, always_loaded: frozenset[str]) -> None:
     faulthandler.enable(wire.TRACE, all_threads=False)
     _signal.signal(_signal.SIGPROF, _give_up)
     faulthandler.register(_signal.SIGPROF, wire.TRACE, all_threads=False, chain=True)
-    for module in (clock, console, draws, execute, metadata):
+    for module in (clock, console, draws, execute, metadata, window):
         module.install()
     for package in settings["requires"]:
         try:
@@ -69,6 +70,7 @@ def serve() -> None:
             ending: wire.Message = {"returned": values.encode(value)}
         except BaseException as error:
             ending = endings.describe(error)
+        window.show()
         console.flush()
         wire.send("done", ending=ending, **draws.report())
 
@@ -85,6 +87,7 @@ def _start(settings: wire.Message) -> None:
         for name in list(sys.modules):
             if name.partition(".")[0] in shadowed:
                 del sys.modules[name]
+    window.is_watched = settings["watch_window"]
     if settings["hook_draws"] and not draws.is_hooked:
         hooks.install()
     draws.start(settings["seed"], settings["hook_draws"])

@@ -33,24 +33,24 @@ def sleep(seconds: float, /) -> None:
     _skipped = max(_skipped, wake_time)
 
 
-def _shifted(clock: Callable[[], float], in_nanoseconds: bool) -> Callable[[], float]:
-    if in_nanoseconds:
-        return _Clock(lambda: clock() + int(_skipped * 1e9))
-    return _Clock(lambda: clock() + _skipped)
+class _BuiltIn:
+    """Like the function that it replaces, it does not become a method when a class stores it."""
+
+    def __init__(self, name: str, function: Callable[..., object]) -> None:
+        self.__name__, self.function = name, function
+
+    def __call__(self, *arguments: object) -> object:
+        return self.function(*arguments)
 
 
-class _Clock:
-    """Like a built-in function, it does not become a method when a class stores it."""
-
-    def __init__(self, read: Callable[[], float]) -> None:
-        self.read = read
-
-    def __call__(self) -> float:
-        return self.read()
+def _shifted(name: str) -> _BuiltIn:
+    clock = getattr(time, name)
+    if name.endswith("_ns"):
+        return _BuiltIn(name, lambda: clock() + int(_skipped * 1e9))
+    return _BuiltIn(name, lambda: clock() + _skipped)
 
 
 def install() -> None:
-    vars(time)["sleep"] = sleep
+    vars(time)["sleep"] = _BuiltIn("sleep", sleep)
     for name in ("time", "monotonic", "perf_counter"):
-        vars(time)[name] = _shifted(getattr(time, name), in_nanoseconds=False)
-        vars(time)[name + "_ns"] = _shifted(getattr(time, name + "_ns"), in_nanoseconds=True)
+        vars(time).update({each: _shifted(each) for each in (name, name + "_ns")})

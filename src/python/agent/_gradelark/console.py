@@ -62,6 +62,7 @@ def _input(*arguments: object, **keywords: object) -> str:
 
 
 def install() -> None:
+    _input.__name__ = _input.__qualname__ = "input"
     vars(builtins)["input"] = _input
     _open_stdin()
 

@@ -26,16 +26,29 @@ DAY = 86_400
 generator: Any = vars(random)["_inst"]
 real_seed = random.Random.seed
 _real_bits = random.Random.getrandbits
-real_random = random.Random.random
+_real_random = random.Random.random
 
 entropy = random.Random(0)
 is_hooked = False
 told: list[str] = []
+# How many more draws may be made before `TooManyDraws` is raised. Below zero is no limit.
+allowance = -1
 _seed = 0
 _state: object = None
 _script: list[int] = []
 # Each draw as [choices, pick], and last `None` if one could not be listed.
 _trace: list[Any] = []
+
+
+class TooManyDraws(BaseException):
+    """Ends a simulation at the top level of a file, which every run of a walk would repeat."""
+
+
+def _spend() -> None:
+    global allowance
+    allowance -= 1
+    if allowance == 0:
+        raise TooManyDraws
 
 
 def install() -> None:
@@ -104,24 +117,31 @@ def _urandom(size: int, /) -> bytes:
     mark_unlisted()
     if size < 0:
         raise ValueError("negative argument not allowed")
-    return bits(size * 8).to_bytes(size, "little")
+    return _bits(size * 8).to_bytes(size, "little")
 
 
-def bits(count: int) -> int:
+def _bits(count: int) -> int:
     return _real_bits(entropy, count)
+
+
+def uniform() -> float:
+    _spend()
+    mark_unlisted()
+    return _real_random(entropy)
 
 
 def decide(count: int, cumulative_weights: list[float] | None = None) -> int:
     """One of `count` choices, from 0."""
     if count == 1:
         return 0
+    _spend()
     if len(_trace) < len(_script):
         pick = _script[len(_trace)] % count
     elif cumulative_weights:
-        point = real_random(entropy) * cumulative_weights[-1]
+        point = _real_random(entropy) * cumulative_weights[-1]
         pick = bisect(cumulative_weights, point, 0, count - 1)
     else:
-        pick = bits(count.bit_length() + 64) % count
+        pick = _bits(count.bit_length() + 64) % count
     if len(_trace) >= MAX_TRACED or count > (MAX_WEIGHTS if cumulative_weights else MAX_CHOICES):
         mark_unlisted()
     if _trace[-1:] != [None]:

@@ -47,8 +47,7 @@ def _randbelow(_: random.Random, count: int) -> int:
 
 
 def _random(_: random.Random) -> float:
-    draws.mark_unlisted()
-    return draws.real_random(draws.entropy)
+    return draws.uniform()
 
 
 def _getrandbits(_: random.Random, count: int) -> int:

@@ -20,22 +20,27 @@ if TYPE_CHECKING:
     Statement = tuple[int, str, CodeType]
 
 FUTURE_FLAGS = 0x1FE0000
+MAX_DRAWS_OF_AN_ACTION = 1000
 
 names: dict[str, Any] = {}
+_code: Any = None
+_simulations: set[int] = set()
 
 
 def load(request: wire.Message) -> None:
-    global names
+    global names, _code
     path = os.path.join(endings.FOLDER, request["file"])
-    code = compiled(request, _compile_statements if request["forgiving"] else compile_whole, path)
+    if request["compiled"] or request["source"] is not None:
+        compiler = _compile_statements if request["forgiving"] else compile_whole
+        _code = compiled(request, compiler, path)
     name = os.path.splitext(os.path.basename(path))[0]
     names = new_module("submission" if name == "__main__" else name, path, request["before"])
     sys.argv[:] = [request["file"]]
     if request["forgiving"]:
-        _run_statements(code, set(request["skip"]), request["only_definitions"])
+        _run_statements(_code, set(request["skip"]), request["only_definitions"])
         draws.rewind()
     else:
-        execute.run(code, names)
+        execute.run(_code, names)
     # Classes first, since a method is looked for in its class.
     for name in sorted(request["names"], key=lambda name: "." in name):
         instead = request["stubs"].get(name)
@@ -98,15 +103,19 @@ def _kind(node: Any) -> str:
 
 def _run_statements(statements: list[Statement], skip: set[int], only_definitions: bool) -> None:
     for index, (line, kind, code) in enumerate(statements):
-        if index in skip or (only_definitions and kind == "action"):
+        if index in skip or index in _simulations or (only_definitions and kind == "action"):
             continue
         if kind != "inert":
             console.flush()
             wire.send("statement", index=index, line=line)
+        draws.allowance = MAX_DRAWS_OF_AN_ACTION if kind == "action" else -1
         try:
             execute.run(code, names)
         except BaseException as error:
+            if isinstance(error, draws.TooManyDraws):
+                _simulations.add(index)
             wire.send("abandoned", line=line, ending=endings.describe(error))
+    draws.allowance = -1
 
 
 def _accept_spellings(name: str, spellings: list[str]) -> None:

@@ -8,7 +8,7 @@ import gc
 import os
 import sys
 
-from . import console, draws, endings, execute, loader, wire
+from . import console, draws, endings, execute, loader, window, wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ def run(request: wire.Message) -> NoReturn:
     except BaseException as error:
         ending = endings.describe(error)
     try:
+        window.show()
         _finish(preloaded)
     finally:
         console.flush()

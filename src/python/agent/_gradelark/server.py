@@ -57,6 +57,8 @@ def _keep(control: _socket.socket) -> tuple[int, ...]:
                 return descriptors
             for descriptor in descriptors:
                 os.close(descriptor)
+        elif order == b"import":
+            _preload(arguments)
         elif order == b"ask":
             os.kill(int(arguments[0]), _signal.SIGPROF)
         elif order == b"poll":
@@ -71,6 +73,15 @@ def _keep(control: _socket.socket) -> tuple[int, ...]:
         control.send(f"{answer}\n".encode())
 
 
+def _preload(modules: list[bytes]) -> None:
+    for module in modules:
+        try:
+            __import__(module.decode())
+        except ImportError:
+            pass  # Then the student's own import fails as it should.
+    gc.freeze()
+
+
 def _kill_group(leader: int) -> None:
     """Only without seccomp can a run have started processes."""
     try:
@@ -80,7 +91,7 @@ def _kill_group(leader: int) -> None:
 
 
 def _receive(control: _socket.socket) -> tuple[list[bytes], tuple[int, ...]]:
-    order, extras, _, _ = control.recvmsg(64, _socket.CMSG_SPACE(5 * 4))
+    order, extras, _, _ = control.recvmsg(1024, _socket.CMSG_SPACE(5 * 4))
     if not order:
         os._exit(0)
     packed = extras[0][2] if extras else b""

@@ -126,7 +126,7 @@ def _content(value: Any) -> object:
 def _shown(value: object) -> str:
     try:
         text = str.__str__(repr(value))[:MAX_REPR]
-    except Exception:
+    except BaseException:
         return f"<{type_names(value)[0]} object>"
     # An address would differ from run to run.
     return text.replace(f" at {id(value):#x}", "")

@@ -6,6 +6,7 @@ The `json` package would bring `re` and `enum` into every fork, so this uses its
 from __future__ import annotations
 
 import _json
+from _signal import SIGSYS, raise_signal  # type: ignore[import-not-found]
 from os import _exit, read, write
 
 TYPE_CHECKING = False
@@ -54,8 +55,9 @@ def receive() -> Message:
         try:
             parts.append(read(CHANNEL, 1 << 15))
         except OSError:
-            _exit(1)
+            parts.append(b"")
         if not parts[-1]:
+            raise_signal(SIGSYS)  # Tells gradelark that the channel is gone.
             _exit(1)
     message: Message = decode(b"".join(parts).decode())
     return message

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from . import _channel
+from .drawing import Drawing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any, NoReturn
+
+    from .drawing import Point, Shape
 
 
 class StudentFailed(AssertionError):
@@ -46,6 +49,17 @@ class Step:
         """All that it has printed."""
         self.raised: str | None = None
         """The name of the exception that ended it."""
+        self._run = 0
+        self._has_window = False
+        self._drawing: Drawing | None = None
+
+    @property
+    def drawing(self) -> Drawing:
+        """What its turtle window shows. The test fails if it has none."""
+        if not self._has_window:
+            raise StudentFailed("missing", "Your code has not opened a turtle window.")
+        self._drawing = self._drawing or Drawing(self._run)
+        return self._drawing
 
 
 class Program(Step):
@@ -57,6 +71,8 @@ class Program(Step):
         """Whether it waits for a line of input."""
         self.exit: int | None = None
         """Its exit status, once it has ended."""
+        self.in_event_loop = False
+        """Whether its window waits for a click or a key."""
         self._run = state["run"]
         self._may_raise = may_raise
         self._read_upto = 0
@@ -81,10 +97,56 @@ class Program(Step):
         if not failure or failure["kind"] != "ended":
             self.output += state["output"]
             self.waiting, self.exit = state["waiting"], state["exit"]
+            self.in_event_loop, self._has_window = state["in_event_loop"], state["has_window"]
+            self._drawing = None
             self.value = state["value"] and _decode(state["value"])
             self.raised = state["raised"] and state["raised"][0][0]
         if failure and not (self._may_raise and self.raised):
             raise StudentFailed(failure["kind"], failure["message"])
+
+
+class Window(Program):
+    """A turtle program in its event loop. Positions are in its own coordinates.
+
+    A dialog that it opens is a prompt, which `send` answers and `end_input` cancels.
+    """
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return self.drawing.shapes
+
+    @property
+    def title(self) -> str:
+        return self.drawing.title
+
+    @property
+    def cursor(self) -> str:
+        return self.drawing.cursor
+
+    def click(self, x: float, y: float, button: int = 1) -> None:
+        self.drag([(x, y)], button)
+
+    def drag(self, path: Iterable[Point], button: int = 1) -> None:
+        """Presses a button on the first point, moves through the rest and lets go."""
+        points = [(float(x), float(y)) for x, y in path]
+        if not points or button not in (1, 2, 3):
+            raise ValueError("a drag needs a point, and the buttons are 1, 2 and 3")
+        self._deliver("drag", path=points, button=button)
+
+    def press(self, key: str) -> None:
+        """Presses and releases a key, by Tk's name for it: "x", "X", "Up", "space"."""
+        self._deliver("press", keysym=str(key))
+
+    def wait(self, seconds: float) -> None:
+        """Lets time pass for its timers, at once."""
+        self._deliver("advance", milliseconds=seconds * 1000)
+
+    def close(self) -> None:
+        """Presses the window's close button."""
+        self._deliver("close")
+
+    def _deliver(self, action: str, **arguments: object) -> None:
+        self._update(_channel.ask("event", run=self._run, event={action: arguments}))
 
 
 class Student:
@@ -109,9 +171,15 @@ class Student:
         """Begins a `>>>` step that reads input, to hold a dialogue with it."""
         return Program(_channel.ask("start", code=str(code), shown=True))
 
-    def run(self, *arguments: object, file: str | None = None) -> Program:
+    def run(self, *arguments: object, file: str | None = None, may_raise: bool = False) -> Program:
         """Starts the test's file, or `file`, as a whole program in a process of its own."""
-        return Program(_channel.ask("run", file=file, arguments=list(map(str, arguments))))
+        words = list(map(str, arguments))
+        return Program(_channel.ask("run", file=file, arguments=words, window=False), may_raise)
+
+    def window(self, *arguments: object, file: str | None = None) -> Window:
+        """Like `run`, for a turtle program: it goes on until it enters its event loop."""
+        words = list(map(str, arguments))
+        return Window(_channel.ask("run", file=file, arguments=words, window=True))
 
     def restart(self) -> None:
         """Ends all that runs, and starts again with a fresh folder and freshly loaded code."""

@@ -1,0 +1,56 @@
+"""Runs the student's own doctests against whatever code is loaded."""
+
+from __future__ import annotations
+
+import ast
+import doctest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_HAVE_DOCSTRINGS = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+def find(source: str, is_python: bool) -> list[tuple[int, str]]:
+    """Each text that holds examples, with its first line. Any string of the top level counts."""
+    if not is_python:
+        return [(1, source)]
+    texts = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, _HAVE_DOCSTRINGS):
+            for statement in node.body if isinstance(node, ast.Module) else node.body[:1]:
+                text = statement.value if isinstance(statement, ast.Expr) else None
+                if isinstance(text, ast.Constant) and ">>>" in str(text.value):
+                    texts.append((text.lineno, str(text.value)))
+    return sorted(texts)
+
+
+def run(texts: list[tuple[int, str]], names: dict[str, Any]) -> tuple[int, list[Any]]:
+    """The number of examples that assert something, and the first few that failed."""
+    runner = _Runner()
+    asserting = 0
+    for line, text in texts:
+        test = doctest.DocTestParser().get_doctest(text, dict(names), "your doctests", None, line)
+        asserting += sum(map(_asserts, test.examples))
+        runner.run(test)
+    return asserting, runner.failed[:1] + [each for each in runner.failed if each[4]][:1]
+
+
+def _asserts(example: doctest.Example) -> bool:
+    if example.options.get(doctest.SKIP):
+        return False
+    return bool(example.want.strip(". \n")) or example.source.startswith("assert")
+
+
+class _Runner(doctest.DocTestRunner):
+    def __init__(self) -> None:
+        super().__init__(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS)
+        self.failed: list[tuple[int, str, str, str, bool]] = []
+
+    def report_failure(self, out: Any, test: Any, example: Any, got: str) -> None:
+        line = test.lineno + example.lineno
+        self.failed.append((line, example.source, example.want, got[:4000], _asserts(example)))
+
+    def report_unexpected_exception(self, out: Any, test: Any, example: Any, exc_info: Any) -> None:
+        self.report_failure(out, test, example, f"{exc_info[0].__name__}: {exc_info[1]}\n")

@@ -1,0 +1,56 @@
+//! What a submission's files mean for the modules that are imported ahead of its runs.
+
+use crate::submission::Files;
+
+/// Slow to import, and without any effect that a program could notice.
+const WORTH_PRELOADING: [&str; 20] = [
+    "argparse",
+    "collections",
+    "csv",
+    "dataclasses",
+    "datetime",
+    "decimal",
+    "doctest",
+    "enum",
+    "fractions",
+    "functools",
+    "json",
+    "pathlib",
+    "pickle",
+    "re",
+    "secrets",
+    "statistics",
+    "string",
+    "textwrap",
+    "turtle",
+    "typing",
+];
+
+/// The modules that the files themselves provide.
+pub fn own_modules(files: &Files) -> Vec<String> {
+    let modules = files
+        .keys()
+        .filter_map(|path| path.strip_suffix("/__init__.py").or(path.strip_suffix(".py")));
+    modules.map(str::to_owned).collect()
+}
+
+/// A guess is enough: importing too much or too little changes only the speed.
+pub fn slow_imports(files: &Files) -> Vec<&'static str> {
+    let sources = files
+        .iter()
+        .filter(|(path, _)| path.ends_with(".py"))
+        .map(|(_, bytes)| String::from_utf8_lossy(bytes));
+    let mut found = Vec::new();
+    for source in sources {
+        let imports = source
+            .lines()
+            .map(str::trim_start)
+            .filter(|line| line.starts_with("import ") || line.starts_with("from "));
+        for word in imports.flat_map(|line| line.split([' ', ',', '.'])) {
+            found.extend(
+                WORTH_PRELOADING.iter().find(|module| **module == word && !found.contains(*module)),
+            );
+        }
+    }
+    found
+}
