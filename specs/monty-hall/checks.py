@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from gradelark import Student
+from gradelark import Student, StudentFailed
 
 # Replaces both kinds of game, so that the tally is known in advance.
 FIXED_GAMES = """\
@@ -47,7 +47,11 @@ def check_tally(student: Student, answers: list[str], call: str, results: list[b
     program = student.start("main()")
     for answer in answers:
         program.read()
-        program.send(answer)
+        try:
+            program.send(answer)
+        except StudentFailed as failure:
+            if failure.kind != "exit" or program.exit:  # Ending with `quit()` is fine.
+                raise
     assert not program.waiting, f"`main()` asked more than the {len(answers)} questions expected."
     printed = program.read()
 

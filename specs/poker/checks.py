@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from gradelark import Opaque, Student, StudentFailed
-
 from hands import CHOSEN, CLASSES, HANDS, LABEL, TRUTH
 from table import judge_table
+
+from gradelark import Opaque, Student, StudentFailed
 
 # The class's own methods that need no argument, such as the handout's make_histograms.
 HELPERS = """[

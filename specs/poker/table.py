@@ -6,9 +6,9 @@ import re
 from math import inf
 from typing import NamedTuple
 
-from gradelark import Student, is_plausible
-
 from hands import CLASSES, LABEL
+
+from gradelark import Student, is_plausible
 
 # From least to most. Shares of all hands are spans, for rounding and for the student's choices.
 Span = tuple[float, float]

@@ -6,12 +6,12 @@ import ast
 from contextlib import suppress
 from itertools import cycle
 
-from gradelark import Drawing, Opaque, Student, StudentFailed
-
 from board import SQUARES, Board, Point, find_board
 from ending import calls, last_call
 from game import Game, board_in, choose, ink_of_move, open_window
 from marks import added_ink, check_mark, check_square, figure, shown
+
+from gradelark import Drawing, Opaque, Student, StudentFailed
 
 # Neither half has three in a row, and the turtle must cross the board every way.
 HALVES = (

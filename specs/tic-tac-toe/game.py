@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from gradelark import Drawing, Student, Window
-
 from board import Board, Point, find_board
 from marks import added_ink, check_mark, figure, shown
+
+from gradelark import Drawing, Student, Window
 
 PATIENCE = 3  # Seconds, for a program that draws from a timer.
 

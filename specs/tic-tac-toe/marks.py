@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from functools import cache, reduce
 
-from gradelark import Drawing, Shape, Student
-
 from board import Board, Point, Span
+
+from gradelark import Drawing, Shape, Student
 
 Cell = tuple[int, int]
 

@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterator
 from itertools import permutations
 
-from gradelark import Opaque, Student
-
 import wording
 from lesson import GERENUK, ZORILLA, Lesson
 from player import NAME, Leaf, Player
 from tree_shapes import NAMES, SAMPLE, Plan, Shape, attempt, find_shape
+
+from gradelark import Opaque, Student
 
 MIN_LEAVES = 6
 

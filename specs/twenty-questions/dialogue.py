@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple, NoReturn
 
-from gradelark import Program, Student, StudentFailed
-
 from wording import is_pause
+
+from gradelark import Program, Student, StudentFailed
 
 Typed = tuple[str, ...]
 

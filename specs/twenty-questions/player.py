@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gradelark import Student
-
 import wording
 from dialogue import Dialogue, Typed
 from wording import says, words
+
+from gradelark import Student
 
 SPELLINGS = [("y", "n"), ("yes", "no"), ("Y", "N"), ("Yes", "No"), ("YES", "NO")]
 REFUSALS = ("ValueError", "KeyError", "AssertionError", "Exception")

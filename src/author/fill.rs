@@ -23,9 +23,7 @@ pub fn fill(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Vec<Fill
     if test.random != Random::Seeded {
         return super::outcomes::fill(runner, test, steps);
     }
-    let mut run = || {
-        steps::run(runner, test, steps, &Dice::seeded(&test.run), |_, run| !is_cut_short(&run.seen))
-    };
+    let mut run = || steps::run(runner, test, steps, &Dice::seeded(&test.run), can_go_on);
     let (runs, dice) = run()?;
     if !dice.draws.is_empty() && test.run.seed.is_none() {
         return Ok(vec![Fill::Refuse(
@@ -55,7 +53,11 @@ pub fn fill(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Vec<Fill
     Ok(runs.iter().enumerate().map(decide).collect())
 }
 
-pub fn is_cut_short(seen: &Observation) -> bool {
+pub fn can_go_on(runs: &mut [StepRun]) -> bool {
+    !runs.last().is_some_and(|run| is_cut_short(&run.seen))
+}
+
+fn is_cut_short(seen: &Observation) -> bool {
     matches!(seen.end, End::Stopped(..) | End::NotRun(..))
 }
 

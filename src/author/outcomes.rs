@@ -3,7 +3,7 @@
 use num_rational::BigRational;
 use num_traits::One;
 
-use super::fill::{Fill, is_cut_short, refusal};
+use super::fill::{Fill, can_go_on, refusal};
 use crate::engine::explore::{Exploration, Trial};
 use crate::engine::{Dice, Runner, odds, steps};
 use crate::fault::Fault;
@@ -45,7 +45,7 @@ fn discover(
         test,
         steps,
         &Dice::scripted(&test.run, 0, Vec::new(), None),
-        |_, run| !is_cut_short(&run.seen),
+        can_go_on,
     )?;
     let mut walk = |first_step, context| {
         let mut census = Census { runner, test, steps, context, found: Vec::new() };
@@ -98,9 +98,7 @@ impl Trial for Census<'_, '_> {
 
     fn run(&mut self, dice: &Dice) -> Result<Result<(Observation, Draws), Fill>, Fault> {
         let dice = dice.clone().reseeded(self.context);
-        let (mut runs, dice) = steps::run(self.runner, self.test, self.steps, &dice, |_, run| {
-            !is_cut_short(&run.seen)
-        })?;
+        let (mut runs, dice) = steps::run(self.runner, self.test, self.steps, &dice, can_go_on)?;
         let steps = &self.steps[..runs.len()];
         let run = runs.swap_remove(runs.len() - 1);
         let refused =

@@ -23,8 +23,9 @@ pub fn draw(
             difference != Difference::Ending || !matches!(run.seen.end, End::Returned(_))
         })
     };
-    let (runs, dice) =
-        steps::run(runner, test, steps, &Dice::seeded(&test.run), |_, run| !went_wrong(run))?;
+    let (runs, dice) = steps::run(runner, test, steps, &Dice::seeded(&test.run), |runs| {
+        !runs.last().is_some_and(went_wrong)
+    })?;
     if let Some(index) = runs.iter().position(went_wrong) {
         return Ok(Err(explain::failed_step(runner, test, &steps[..=index], &runs[index])));
     }

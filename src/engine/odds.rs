@@ -10,7 +10,7 @@ use super::steps::{self, StepRun};
 use super::{Dice, Runner, Verdict, explain};
 use crate::fault::Fault;
 use crate::judge::{self, Tally, WrongOdds};
-use crate::observation::{Choices, Draws, End};
+use crate::observation::{Choices, Draws};
 use crate::result::{Randomness, Status};
 use crate::spec::{Credit, Random, Test};
 use crate::transcript::Step;
@@ -132,10 +132,11 @@ impl Trial for Survey<'_, '_> {
     type Failure = Failure;
 
     fn run(&mut self, dice: &Dice) -> Result<Result<(Matched, Draws), Failure>, Fault> {
-        let stops_early = self.test.credit == Credit::All;
-        let go_on = |step: &Step, run: &StepRun| {
+        let first_judged = self.judged.start;
+        let go_on = |runs: &mut [StepRun]| {
+            let (step, run) = (&self.steps[runs.len() - 1], &runs[runs.len() - 1]);
             !(steps::spoils_the_rest(step, run)
-                || stops_early && matches!(run.seen.end, End::Stopped(..)))
+                || runs.len() > first_judged && run.difference.is_some())
         };
         let (mut runs, dice) = steps::run(self.runner, self.test, self.steps, dice, go_on)?;
         self.is_too_wide = is_too_wide(&dice);

@@ -20,23 +20,35 @@ pub struct StepRun {
 }
 
 pub fn judge(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Verdict, Fault> {
+    let most_stops = if test.credit == Credit::Each { MAX_STOPS } else { 1 };
     let mut stops = 0;
-    let go_on = |step: &Step, run: &StepRun| {
+    // The size and index of the shortest step that failed.
+    let mut lead: Option<(usize, usize)> = None;
+    let go_on = |runs: &mut [StepRun]| {
+        let index = runs.len() - 1;
+        if index == 0 {
+            (stops, lead) = (0, None);
+        }
+        let (step, run) = (&steps[index], &runs[index]);
         stops += usize::from(matches!(run.seen.end, End::Stopped(..)));
-        let allowed = if test.credit == Credit::Each { MAX_STOPS } else { 1 };
-        stops < allowed && !spoils_the_rest(step, run)
+        let go_on = stops < most_stops && !spoils_the_rest(step, run);
+        let size = size(step, run);
+        let is_shortest = run.difference.is_some() && lead.is_none_or(|(least, _)| size < least);
+        // Only the run that the report will show is kept whole, as each may hold megabytes.
+        let spent =
+            if is_shortest { lead.replace((size, index)).map(|old| old.1) } else { Some(index) };
+        if let Some(spent) = spent {
+            runs[spent].seen = Observation::silent(End::Exited(0));
+        }
+        go_on
     };
     let (runs, _) = run(runner, test, steps, &Dice::seeded(&test.run), go_on)?;
-    let failed: Vec<usize> =
-        (0..runs.len()).filter(|&index| runs[index].difference.is_some()).collect();
-    let Some(&lead) = failed.iter().min_by_key(|&&index| size(&steps[index], &runs[index])) else {
-        return Ok(Verdict::pass());
-    };
+    let Some((_, lead)) = lead else { return Ok(Verdict::pass()) };
     let mut verdict = explain::failed_step(runner, test, &steps[..=lead], &runs[lead]);
-    if failed.len() > 1 {
+    let failed = runs.iter().filter(|run| run.difference.is_some()).count();
+    if failed > 1 {
         verdict.notes.push(format!(
-            "{} of {} went wrong; this is the shortest.",
-            failed.len(),
+            "{failed} of {} went wrong; this is the shortest.",
             count(steps.len(), "step")
         ));
     }
@@ -68,13 +80,13 @@ fn size(step: &Step, run: &StepRun) -> usize {
     step.action.to_string().len() + typed.sum::<usize>()
 }
 
-/// Runs `steps` once, for as long as `go_on` says so, and gives the dice back.
+/// Runs `steps` once, for as long as `go_on` likes the runs so far, and gives the dice back.
 pub fn run(
     runner: &mut Runner,
     test: &Test,
     steps: &[Step],
     dice: &Dice,
-    mut go_on: impl FnMut(&Step, &StepRun) -> bool,
+    mut go_on: impl FnMut(&mut [StepRun]) -> bool,
 ) -> Result<(Vec<StepRun>, Dice), Fault> {
     let mut may_retry = true;
     'attempts: loop {
@@ -92,7 +104,7 @@ pub fn run(
             }
             let (outcome, difference) = judge::nearest(&step.outcomes, &seen, &test.matching);
             runs.push(StepRun { seen, outcome, difference });
-            if !go_on(step, &runs[index]) {
+            if !go_on(&mut runs) {
                 break;
             }
         }

@@ -150,9 +150,10 @@ fn deserialize<T: DeserializeOwned>(document: &Document) -> Result<T, SpecError>
         let name = quoted.next().unwrap_or_default();
         let known: Vec<&str> = quoted.collect();
         let error = document.error(span, format!("unknown {what} `{name}`"));
+        let is_top_level = ["format", "title", "files", "reference", "requires"].contains(&name);
         match SYNONYMS.iter().find(|(theirs, ours)| *theirs == name && known.contains(ours)) {
             Some((_, ours)) => error.help(format!("did you mean `{ours}`?")),
-            None if ["format", "title", "files", "reference", "requires"].contains(&name) => {
+            None if is_top_level && known.contains(&"points") => {
                 error.help("it belongs at the top of the file, above the first table")
             }
             None if known.contains(&"defaults")

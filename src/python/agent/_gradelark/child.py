@@ -24,6 +24,9 @@ from . import (
 )
 
 SPARE_MEMORY = 64 << 20
+# Made ahead, for when not even the spare memory can be had.
+_NO_MEMORY = {"raised": {"types": ["MemoryError"], "message": "", "frames": []}}
+OUT_OF_MEMORY = wire.encode({"done": {"ending": _NO_MEMORY, "draws": [], "told": []}})
 
 _always_loaded: set[str] = set()
 _libraries: list[str] = []
@@ -51,18 +54,26 @@ def prepare(settings: wire.Message, always_loaded: frozenset[str]) -> None:
 
 def serve() -> None:
     wire.send("ready")
+    try:
+        _answer_requests()
+    except MemoryError:
+        os.write(wire.CHANNEL, OUT_OF_MEMORY)
+    finally:
+        wire.hang_up()
+
+
+def _answer_requests() -> None:
     while True:
         request = wire.receive()
         if "start" in request:
             _start(request["start"])
         draws.follow(request["script"])
-        operation = request["operation"]
+        operation, value = request["operation"], None
         try:
             if operation == "compile":
                 loader.compile_whole(request["source"], "<check>")
-                value = None
             elif operation == "load":
-                value = loader.load(request)
+                loader.load(request)
             elif operation == "step":
                 value = execute.step(request["code"], loader.names)
             else:

@@ -5,9 +5,7 @@ from __future__ import annotations
 import _thread
 import time
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from .builtin import BuiltIn
 
 # Long enough for the other threads to reach their own sleeps, so that all wake in order.
 TURN = 0.002
@@ -33,24 +31,14 @@ def sleep(seconds: float, /) -> None:
     _skipped = max(_skipped, wake_time)
 
 
-class _BuiltIn:
-    """Like the function that it replaces, it does not become a method when a class stores it."""
-
-    def __init__(self, name: str, function: Callable[..., object]) -> None:
-        self.__name__, self.function = name, function
-
-    def __call__(self, *arguments: object) -> object:
-        return self.function(*arguments)
-
-
-def _shifted(name: str) -> _BuiltIn:
+def _shifted(name: str) -> BuiltIn:
     clock = getattr(time, name)
     if name.endswith("_ns"):
-        return _BuiltIn(name, lambda: clock() + int(_skipped * 1e9))
-    return _BuiltIn(name, lambda: clock() + _skipped)
+        return BuiltIn(name, lambda: clock() + int(_skipped * 1e9))
+    return BuiltIn(name, lambda: clock() + _skipped)
 
 
 def install() -> None:
-    vars(time)["sleep"] = _BuiltIn("sleep", sleep)
+    vars(time)["sleep"] = BuiltIn("sleep", sleep)
     for name in ("time", "monotonic", "perf_counter"):
         vars(time).update({each: _shifted(each) for each in (name, name + "_ns")})

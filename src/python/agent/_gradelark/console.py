@@ -7,6 +7,7 @@ import io
 import sys
 
 from . import draws, endings, wire
+from .builtin import BuiltIn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,8 +63,7 @@ def _input(*arguments: object, **keywords: object) -> str:
 
 
 def install() -> None:
-    _input.__name__ = _input.__qualname__ = "input"
-    vars(builtins)["input"] = _input
+    vars(builtins)["input"] = BuiltIn("input", _input)
     _open_stdin()
 
 

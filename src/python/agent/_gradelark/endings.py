@@ -20,13 +20,14 @@ MAX_MESSAGE = 20_000
 def describe(error: BaseException) -> wire.Message:
     if isinstance(error, SystemExit):
         return {"exited": _exit_status(error.code)}
-    if isinstance(error, MemoryError):
+    if isinstance(error, (MemoryError, SystemError)):
         most = resource.getrlimit(resource.RLIMIT_DATA)[1]
         resource.setrlimit(resource.RLIMIT_DATA, (most, most))
     places = []
     traceback = error.__traceback__
     while traceback:
         places.append((traceback.tb_frame, traceback.tb_lineno))
+        del places[MAX_FRAMES:-MAX_FRAMES]
         traceback = traceback.tb_next
     frames = _in_folder(places)
     try:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 
+from .builtin import BuiltIn
 from .endings import FOLDER
 
 TYPE_CHECKING = False
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 def install() -> None:
     for name in ("chmod", "utime"):
-        vars(os)[name] = _lenient(getattr(os, name))
+        vars(os)[name] = BuiltIn(name, _lenient(getattr(os, name)))
 
 
 def _lenient(change: Callable[..., None]) -> Callable[..., None]:

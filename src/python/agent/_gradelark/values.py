@@ -14,12 +14,12 @@ MAX_TEXT = 4 << 20
 MAX_REPR = 2000
 OMITTED = "<!>"
 
-_BRACKETS = {list: "[%s]", tuple: "(%s)", set: "{%s}", frozenset: "{%s}", dict: "{%s}"}
+_BRACKETS: dict[type, str] = {list: "[%s]", tuple: "(%s)", set: "{%s}", frozenset: "{%s}", dict: "{%s}"}
 # How to get a subclass's content without calling a method that it may have replaced.
 _COPIES: dict[type, Any] = {
     int: int.__int__,
     float: float.__float__,
-    complex: lambda number: complex(*complex.__getnewargs__(number)),
+    complex: lambda number: complex.__mul__(number, 1),
     str: str.__str__,
     bytes: lambda data: bytes(memoryview(data)),
     bytearray: lambda data: bytes(memoryview(data)),

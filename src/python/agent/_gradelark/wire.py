@@ -57,7 +57,12 @@ def receive() -> Message:
         except OSError:
             parts.append(b"")
         if not parts[-1]:
-            raise_signal(SIGSYS)  # Tells gradelark that the channel is gone.
-            _exit(1)
+            hang_up()
     message: Message = decode(b"".join(parts).decode())
     return message
+
+
+def hang_up() -> None:
+    """Ends the process in a way that gradelark cannot take for an exit of the student's."""
+    raise_signal(SIGSYS)
+    _exit(1)

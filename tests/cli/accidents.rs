@@ -1,0 +1,82 @@
+//! One student's accident costs that student one test, and nobody else anything.
+//!
+//! Each program in `tests/programs/accidents` defines `f`. Its `# says:` comment is part of the
+//! message that it must get, and `# here` marks the line that the message must name.
+
+use std::process::Stdio;
+
+use crate::support::{Course, Graded, programs, test};
+
+const MAX_RESIDENT_KB: u64 = 100 * 1024;
+
+fn comment<'a>(source: &'a str, key: &str) -> Option<&'a str> {
+    source.lines().find_map(|line| line.strip_prefix(key))
+}
+
+/// The peak memory of gradelark alone, which `wait` would mix with its children's.
+fn check_and_measure(course: &Course, arguments: &[&str]) -> (Graded, u64) {
+    let result = std::fs::File::create(course.path("result.json")).unwrap();
+    let mut child =
+        course.checking().args(arguments).stdout(result).stderr(Stdio::piped()).spawn().unwrap();
+    let mut peak = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        peak = comment(&status, "VmHWM:")
+            .and_then(|line| line.split_whitespace().next()?.parse().ok())
+            .unwrap_or(peak);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    let output = std::process::Output {
+        stdout: course.read("result.json").into(),
+        ..child.wait_with_output().unwrap()
+    };
+    (Graded::from(&output), peak)
+}
+
+fn survives_every_accident(arguments: &[&str]) {
+    let accidents = programs("accidents");
+    assert!(accidents.len() >= 30);
+    for (name, source) in accidents {
+        let limits = format!(
+            "time = '{}'; memory = '128MB'; disk = '8MB'",
+            comment(&source, "# time: ").unwrap_or("300ms")
+        );
+        let next = test(
+            "next",
+            "",
+            ">>> __import__('os').listdir(), input('? ')\n? <<ok>>\n=> (['a.py'], 'ok')",
+        );
+        let course = Course::new(&(test("accident", &limits, ">>> f()\n=> 1") + &next))
+            .with("work/a.py", &source);
+        let (graded, peak) = check_and_measure(&course, arguments);
+        eprintln!("{name}: {}", graded.message());
+        assert_eq!(
+            graded.fails(comment(&source, "# says: ").unwrap()).statuses(),
+            ["fail", "pass"]
+        );
+        if let Some(index) = source.lines().position(|line| line.ends_with("# here")) {
+            graded.fails(&format!("line {} of a.py", index + 1));
+        }
+        assert!(graded.json.to_string().len() < 20_000 && peak < MAX_RESIDENT_KB, "{peak} kB");
+        course.assert_nothing_is_left();
+    }
+}
+
+#[test]
+fn each_accident_has_its_own_message_and_leaves_nothing_behind() {
+    survives_every_accident(&[]);
+}
+
+#[test]
+fn the_same_holds_without_the_fork_server() {
+    survives_every_accident(&["--no-fork"]);
+}
+
+#[test]
+fn a_flood_spread_over_many_steps_stays_bounded() {
+    let course = Course::of("credit = 'each'; time = '60s'", &">>> f()\n=> 1\n".repeat(12))
+        .with("work/a.py", "def f(): return [0] * 400_000");
+    let (graded, peak) = check_and_measure(&course, &[]);
+    assert!(graded.fails("returned [0, 0").exit == 1 && peak < MAX_RESIDENT_KB, "{peak} kB");
+}

@@ -1,0 +1,98 @@
+//! Every way that a Python is installed, and `doctor`.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::Command;
+
+use predicates::str::contains;
+
+use crate::support::{Course, Graded, PYTHON, PYTHONS, SYSTEM_PYTHON, can_use};
+
+const SOURCE: &str = "import decimal, json, sqlite3\ndef f(): return json.loads(input())";
+
+fn course() -> Course {
+    Course::of("", ">>> f()\n<<[1]>>\n=> [1]").with("work/a.py", SOURCE)
+}
+
+#[test]
+fn each_installed_version_grades() {
+    for (minor, python) in PYTHONS.iter() {
+        let graded = Graded::by(course().checking().args(["--python", python]));
+        assert!(
+            graded.passes().json["python"].as_str().unwrap().starts_with(&format!("3.{minor}."))
+        );
+    }
+}
+
+#[test]
+fn the_system_python_grades_as_root_and_as_an_ordinary_user() {
+    if can_use(SYSTEM_PYTHON, Path::new(SYSTEM_PYTHON).exists()) {
+        let course = course();
+        Graded::by(course.checking().args(["--python", SYSTEM_PYTHON])).passes();
+        Graded::by(&mut course.checking_as_ordinary_user()).passes();
+    }
+}
+
+#[test]
+fn a_virtual_environment_lends_its_packages_but_not_the_spec_inside_it() {
+    let course = Course::of(
+        "",
+        ">>> local.X, sys.prefix != sys.base_prefix\n=> (1, True)\n>>> open(sys.prefix + '/spec/spec.toml')\n!! PermissionError",
+    );
+    assert!(
+        Command::new(&*PYTHON)
+            .args(["-m", "venv", "--without-pip"])
+            .arg(course.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let packages = std::fs::read_dir(course.path("lib"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path()
+        .join("site-packages");
+    // As an editable install does, this puts the whole course on the path.
+    std::fs::write(packages.join("course.pth"), course.path("").to_str().unwrap()).unwrap();
+    let course = course.with("local.py", "X = 1").with("work/a.py", "import local, sys");
+    Graded::by(course.checking().args(["--python", "bin/python"])).passes();
+}
+
+#[test]
+fn a_shim_is_resolved_once() {
+    let course = course()
+        .with("shim", format!("#!/bin/sh\necho used >> calls\nexec '{}' \"$@\"\n", *PYTHON));
+    std::fs::set_permissions(course.path("shim"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    Graded::by(course.checking().args(["--python", "./shim", "--no-fork"])).passes();
+    assert_eq!(course.read("calls"), "used\n");
+}
+
+#[test]
+fn a_students_file_is_not_imported_while_python_is_found() {
+    let course = course();
+    for module in ["os", "site", "linecache", "sitecustomize"] {
+        course.write(&format!("{module}.py"), "open('ran', 'w')");
+    }
+    course.check().passes();
+    assert!(!course.path("ran").exists());
+}
+
+#[test]
+fn doctor_says_what_the_machine_gives() {
+    let course = course();
+    course
+        .run(&["doctor"])
+        .success()
+        .stdout(contains(PYTHON.as_str()))
+        .stdout(contains("this machine can grade"));
+    assert_eq!(
+        Graded::by(&mut course.command(&["doctor", "--format", "json"])).json["isolation"],
+        course.check().json["isolation"]
+    );
+    course
+        .run(&["doctor", "--python", "/no/python"])
+        .code(3)
+        .stdout(contains("Install Python 3.9 or later"));
+}

@@ -1,0 +1,153 @@
+//! The five labs: their references, starters, snapshots and sample submissions.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::support::{Graded, gradelark, project, text};
+
+/// One table of a lab's `verdicts.toml`.
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, deny_unknown_fields)]
+struct Verdict {
+    about: String,
+    fails: Vec<String>,
+    marker: Vec<String>,
+    bonus: f64,
+}
+
+fn grade(lab: &str, submission: &Path) -> Graded {
+    Graded::by(
+        gradelark()
+            .arg("check")
+            .arg(project("specs").join(lab))
+            .arg(submission)
+            .args(["--format", "json"]),
+    )
+}
+
+fn tests_of(lab: &str) -> Vec<toml::Value> {
+    let spec: toml::Table =
+        fs::read_to_string(project(&format!("specs/{lab}/spec.toml"))).unwrap().parse().unwrap();
+    spec["test"].as_array().unwrap().clone()
+}
+
+fn names(graded: &Graded, chosen: impl Fn(&Value) -> bool) -> Vec<String> {
+    graded
+        .tests()
+        .iter()
+        .filter(|test| chosen(test))
+        .map(|test| test["name"].as_str().unwrap().to_owned())
+        .collect()
+}
+
+fn reference_and_starter(lab: &str) {
+    let recorded =
+        gradelark().args(["record", "--check"]).arg(project("specs").join(lab)).output().unwrap();
+    assert!(recorded.status.success(), "{}{}", text(&recorded.stdout), text(&recorded.stderr));
+    let reference = grade(lab, &project(&format!("reference/{lab}/python")));
+    assert_eq!(
+        names(&reference, |test| test["status"] != "pass" && test["status"] != "manual"),
+        [""; 0]
+    );
+    assert_eq!((reference.exit, &reference.json["max_score"]), (0, &100.0.into()));
+    let starter = grade(lab, &project(&format!("specs/{lab}/starter")));
+    let earns = |test: &Value| test["score"] != 0.0 && !test["tags"].to_string().contains("style");
+    assert_eq!((starter.exit, names(&starter, earns)), (1, Vec::new()));
+    assert!(tests_of(lab).iter().all(|test| test.get("hint").or(test.get("manual")).is_some()));
+}
+
+fn samples(lab: &str, kinds: &[&str], at_least: usize) {
+    let folder = project("tests/submissions").join(lab);
+    let mut verdicts: BTreeMap<String, Verdict> =
+        toml::from_str(&fs::read_to_string(folder.join("verdicts.toml")).unwrap()).unwrap();
+    let rubric: Vec<String> = tests_of(lab)
+        .iter()
+        .filter(|test| test.get("manual").is_some())
+        .map(|test| test["name"].as_str().unwrap().into())
+        .collect();
+    let mut count = 0;
+    for kind in kinds {
+        for entry in fs::read_dir(folder.join(kind)).into_iter().flatten().flatten() {
+            let name = format!("{kind}/{}", entry.file_name().display());
+            let expected =
+                verdicts.remove(&name).unwrap_or_else(|| panic!("{name} has no verdict"));
+            let graded = grade(lab, &entry.path());
+            let found = Verdict {
+                about: expected.about.clone(),
+                fails: names(&graded, |test| test["status"] == "fail" && test["bonus"] == false),
+                marker: names(&graded, |test| {
+                    test["status"] == "manual" && !rubric.iter().any(|line| test["name"] == **line)
+                }),
+                bonus: graded
+                    .tests()
+                    .iter()
+                    .filter(|test| test["bonus"] == true)
+                    .filter_map(|test| test["score"].as_f64())
+                    .sum(),
+            };
+            assert_eq!(found, expected, "{name}");
+            assert_eq!(graded.exit, i32::from(!expected.fails.is_empty()), "{name}");
+            assert!(*kind == "wrong" || expected.fails.is_empty(), "{name} is not wrong");
+            count += 1;
+        }
+    }
+    assert!(count >= at_least && !verdicts.keys().any(|name| name.starts_with(kinds[0])));
+}
+
+macro_rules! labs {
+    ($($module:ident $lab:literal),*) => {$(
+        mod $module {
+            #[test]
+            fn the_reference_passes_and_the_starter_fails() {
+                super::reference_and_starter($lab);
+            }
+
+            #[test]
+            fn right_samples_pass() {
+                super::samples($lab, &["right", "marker"], 6);
+            }
+
+            #[test]
+            fn wrong_samples_fail_the_tests_that_they_should() {
+                super::samples($lab, &["wrong"], 10);
+            }
+        }
+    )*};
+}
+
+labs!(recursion "recursion", monty_hall "monty-hall", poker "poker", twenty_questions "twenty-questions", tic_tac_toe "tic-tac-toe");
+
+#[test]
+fn the_sample_games_of_the_monty_hall_handout_are_recorded_outcomes() {
+    let snapshot =
+        |name| fs::read_to_string(project("specs/monty-hall/snapshots").join(name)).unwrap();
+    let games = snapshot("interactive_game-the-handout-s-games.txt");
+    let (stay, lost) = (
+        "n>>\nSticking with door",
+        "Better luck next time\nThe grand prize was behind door number",
+    );
+    for (door, opened, rest) in [
+        (1, 2, "y>>\nSwapping to door #3\nYou won the grand prize!".to_owned()),
+        (2, 3, format!("{stay} #2\n{lost} 1")),
+        (1, 2, format!("{stay} #1\n{lost} 3")),
+        (1, 2, format!("{stay} #1\nYou won the grand prize!")),
+    ] {
+        let game = format!(
+            "<<{door}>>\nThe prize is not behind door {opened}\nWould you like to swap (y/n)? <<{rest}\n=> "
+        );
+        assert!(games.contains(&game), "{game}");
+    }
+    let doors = snapshot("reveal_door-shows-neither-the-guess-nor-the-prize.txt");
+    for row in [
+        "('1', '2')\n=> '3'",
+        "('2', '1')\n=> '3'",
+        "('1', '1')\n---\n=> '2'\n---\n=> '3'",
+        "('2', '3')\n=> '1'",
+    ] {
+        assert!(doors.contains(row), "{row}");
+    }
+}

@@ -1,0 +1,21 @@
+//! Tests of the `gradelark` command, run as its users run it. One binary, so that it links once.
+
+mod accidents;
+mod checkers;
+mod confinement;
+mod doctests;
+mod faults;
+mod feedback;
+mod field_cases;
+mod files;
+mod interpreters;
+mod labs;
+mod loading;
+mod odds;
+mod parity;
+mod record;
+mod scoring;
+mod spec_errors;
+mod steps;
+mod support;
+mod turtle;

@@ -1,0 +1,4 @@
+# says: an abort
+import os
+def f():
+    os.abort()  # here

@@ -1,0 +1,4 @@
+# says: still waiting after
+import threading
+def f():
+    threading.Event().wait()  # here

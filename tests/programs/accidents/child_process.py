@@ -1,0 +1,4 @@
+# says: no other programs
+import subprocess, sys
+def f():
+    subprocess.run([sys.executable, "-c", "pass"])  # here

@@ -1,0 +1,5 @@
+# says: closed file
+import sys
+def f():
+    sys.stdout.close()
+    print("late")  # here

@@ -1,0 +1,5 @@
+# says: contains itself
+def f():
+    value = {}
+    value["me"] = value
+    return value

@@ -1,0 +1,3 @@
+# says: called itself too many times
+def f():
+    return f()  # here

@@ -1,0 +1,4 @@
+# says: more threads
+import threading
+def f():
+    while True: threading.Thread(target=threading.Event().wait).start()  # here

@@ -1,0 +1,3 @@
+# says: too large
+def f():
+    return "x" * 50_000_000

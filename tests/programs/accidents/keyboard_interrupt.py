@@ -1,0 +1,3 @@
+# says: raised KeyboardInterrupt
+def f():
+    raise KeyboardInterrupt  # here

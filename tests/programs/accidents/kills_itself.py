@@ -1,0 +1,4 @@
+# says: SIGKILL
+import os
+def f():
+    os.kill(os.getpid(), 9)

@@ -1,0 +1,3 @@
+# says: still running after
+def f():
+    while True: pass  # here

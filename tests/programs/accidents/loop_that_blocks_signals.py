@@ -1,0 +1,5 @@
+# says: still running after
+import signal
+def f():
+    signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    while True: pass

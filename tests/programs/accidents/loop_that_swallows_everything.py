@@ -1,0 +1,7 @@
+# says: still running after
+def f():
+    while True:
+        try:
+            while True: pass  # here
+        except BaseException:
+            pass

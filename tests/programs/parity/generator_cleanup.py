@@ -1,0 +1,7 @@
+def numbers():
+    try:
+        yield 1
+    finally:
+        print("cleaned up")
+started = numbers()
+next(started)

@@ -1,0 +1,1 @@
+print(list({"apple", "pear", "fig", "plum"}), hash("x"))

@@ -1,0 +1,4 @@
+try:
+    quit()
+finally:
+    print("finally")

@@ -1,0 +1,3 @@
+import sys
+sys.stdout = open("out.txt", "w")
+print("in the file")

@@ -1,0 +1,2 @@
+out = open("out.txt", "w")
+out.write("never closed")
