@@ -39,9 +39,7 @@ impl Doctor {
         }
         print(&match self.format {
             Format::Text => findings.text(),
-            Format::Json => {
-                serde_json::to_string_pretty(&findings).expect("findings are plain data") + "\n"
-            }
+            Format::Json => crate::report::json(&findings),
         })?;
         Ok(if findings.can_grade { Exit::Success } else { Exit::Fault })
     }

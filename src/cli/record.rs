@@ -3,12 +3,16 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::Serialize;
 
-use super::{Error, Exit, PythonOptions, bad_call, choose_tests, complain, print, wants_colour};
+use super::{
+    Error, Exit, Format, PythonOptions, bad_call, choose_tests, complain, print, wants_colour,
+};
 use crate::author::{self, Finding, Overwrite};
 use crate::engine::{self, Runner};
 use crate::fault::OrFault;
 use crate::report;
+use crate::result::{self, TestResult};
 use crate::spec::{Kind, Spec, Test};
 use crate::submission::Submission;
 use crate::text::{count, visible};
@@ -26,6 +30,9 @@ pub struct Record {
     /// Record only this test; may be repeated
     #[arg(long = "test", value_name = "NAME", allow_hyphen_values = true)]
     tests: Vec<String>,
+    /// How to print what was done
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
 }
 
 impl Record {
@@ -47,40 +54,40 @@ impl Record {
         let overwrite = if self.update { Overwrite::All } else { Overwrite::Bare };
         let recording =
             author::record(&mut Runner::new(&spec, &reference, &mut worker), &tests, overwrite)?;
-        let mut exit = Exit::Success;
+        let mut summary = Summary { format: result::FORMAT, ..Summary::default() };
         for (document, text) in &recording.changes {
-            if self.check {
-                exit = Exit::Failed;
-            } else {
+            if !self.check {
                 document.write(text).or_setup(&format!("write {}", document.path.display()))?;
             }
+            let list = if self.check { &mut summary.out_of_date } else { &mut summary.written };
+            list.push(document.path.display().to_string());
         }
-        for finding in recording.findings {
-            exit = exit.max(self.tell(finding)?);
-        }
-        for (document, _) in &recording.changes {
-            let path = document.path.display();
-            print(&if self.check {
-                format!("{path} is out of date: run `gradelark record`.\n")
-            } else {
-                format!("Wrote {path}.\n")
-            })?;
-        }
-        if exit == Exit::Success && recording.changes.is_empty() {
-            print("Up to date: the reference passes, and nothing is left to record.\n")?;
-        }
-        Ok(exit)
+        recording.findings.into_iter().for_each(|finding| summary.add(finding));
+        print(&match self.format {
+            Format::Text => summary.text(self.check),
+            Format::Json => report::json(&summary),
+        })?;
+        Ok(summary.exit())
     }
+}
 
-    fn tell(&self, finding: Finding) -> Result<Exit, Error> {
-        let (text, exit) = match finding {
-            Finding::Filled(test, steps) => {
-                let verb = if self.check { "Not recorded" } else { "Recorded" };
-                (
-                    format!("{verb}: {} of “{}”.\n", count(steps, "step"), visible(&test.name)),
-                    Exit::Success,
-                )
-            }
+#[derive(Default, Serialize)]
+struct Summary {
+    format: u32,
+    /// How many steps of each test got new lines, or would.
+    filled: Vec<(String, usize)>,
+    written: Vec<String>,
+    out_of_date: Vec<String>,
+    /// The tests that the reference does not pass.
+    differences: Vec<TestResult>,
+    refusals: Vec<String>,
+    notes: Vec<String>,
+}
+
+impl Summary {
+    fn add(&mut self, finding: Finding) {
+        match finding {
+            Finding::Filled(test, steps) => self.filled.push((test.name.clone(), steps)),
             Finding::Differs(test, verdict) => {
                 let mut result = engine::test_result(test, Ok(*verdict));
                 result.message.insert_str(0, "The reference does not pass. ");
@@ -89,12 +96,46 @@ impl Record {
                     Kind::Transcript { .. } | Kind::Generate { .. } | Kind::Drawing(_)
                 );
                 result.hint = is_recorded.then(|| "If the reference is right, `gradelark record --update` overwrites the step.".into());
-                (report::failure(&result, wants_colour(&std::io::stdout())) + "\n", Exit::Failed)
+                self.differences.push(result);
             }
-            Finding::Refused(error) => return Ok(complain(&error, Exit::BadCall)),
-            Finding::Remark(remark) => (format!("Note: {}\n", visible(&remark)), Exit::Success),
-        };
-        print(&text)?;
-        Ok(exit)
+            Finding::Refused(error) => {
+                complain(&error, Exit::BadCall);
+                self.refusals.push(error.message);
+            }
+            Finding::Remark(remark) => self.notes.push(remark),
+        }
+    }
+
+    fn exit(&self) -> Exit {
+        if !self.refusals.is_empty() {
+            Exit::BadCall
+        } else if self.differences.is_empty() && self.out_of_date.is_empty() {
+            Exit::Success
+        } else {
+            Exit::Failed
+        }
+    }
+
+    fn text(&self, only_checked: bool) -> String {
+        let (verb, colour) = (
+            if only_checked { "Not recorded" } else { "Recorded" },
+            wants_colour(&std::io::stdout()),
+        );
+        let filled = self.filled.iter().map(|(test, steps)| {
+            format!("{verb}: {} of “{}”.", count(*steps, "step"), visible(test))
+        });
+        let mut lines: Vec<String> = filled.collect();
+        lines.extend(self.notes.iter().map(|note| format!("Note: {}", visible(note))));
+        lines.extend(self.differences.iter().map(|result| report::failure(result, colour)));
+        lines.extend(self.written.iter().map(|path| format!("Wrote {path}.")));
+        lines.extend(
+            self.out_of_date
+                .iter()
+                .map(|path| format!("{path} is out of date: run `gradelark record`.")),
+        );
+        if self.exit() == Exit::Success && self.written.is_empty() {
+            lines.push("Up to date: the reference passes, and nothing is left to record.".into());
+        }
+        lines.iter().map(|line| format!("{line}\n")).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! One pass through a test: a fresh folder, a process for its `>>>` steps and one for each program.
 
 use super::dialogue::{Dialogue, Role};
-use super::{Dice, Runner};
+use super::{Dice, Runner, runaway};
 use crate::fault::Fault;
 use crate::observation::{End, Exception, Limit, Observation, Stop};
 use crate::python::protocol::{Code, Request};
@@ -64,7 +64,8 @@ impl<'r, 'a> Attempt<'r, 'a> {
 
     /// Ends a step where it stands. The process of a `>>>` step is kept for the next one.
     pub fn finish(&mut self, dialogue: Dialogue, action: &Action) -> Result<Observation, Fault> {
-        let (seen, session) = dialogue.finish()?;
+        let (mut seen, session) = dialogue.finish()?;
+        runaway::steady(self.runner.submission, &mut seen);
         if let Action::Python(code) = action {
             self.history.extend(session.is_some().then(|| (code.clone(), seen.typed.clone())));
             self.session = session;

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::attempt::Attempt;
-use super::explain;
+use super::{explain, runaway};
 use crate::fault::Fault;
 use crate::observation::{End, Limit, Stage, Stop};
 use crate::python::protocol::{Code, Request, UserEvent};
@@ -60,7 +60,7 @@ impl Attempt<'_, '_> {
             self.runner.plans.len() - 1
         });
         let dice = self.dice.clone();
-        let end = loop {
+        let mut end = loop {
             self.dice = dice.clone();
             match self.try_load(file, &self.runner.plans[plan].1.clone())? {
                 Loaded::Whole(session) => return self.set_up(session),
@@ -78,6 +78,7 @@ impl Attempt<'_, '_> {
                 }
             }
         };
+        runaway::steady_end(self.runner.submission, &mut end);
         Ok(Err(End::NotRun(Stage::Loading(file.to_owned()), Box::new(end))))
     }
 

@@ -11,6 +11,7 @@ pub mod explore;
 mod load;
 pub mod odds;
 mod rules;
+mod runaway;
 mod runner;
 pub mod steps;
 

@@ -6,9 +6,7 @@ mod terminal;
 
 pub use terminal::{failure, terminal};
 
-use crate::result::Report;
-
-pub fn json(report: &Report) -> String {
+pub fn json(report: &impl serde::Serialize) -> String {
     let json = serde_json::to_string_pretty(report).expect("a report is plain data");
     // JSON lets some characters through that a terminal or a CI log would act on.
     let mut safe = String::with_capacity(json.len());

@@ -61,6 +61,19 @@ impl Source {
         found
     }
 
+    /// The first line of the innermost node of `kind` around `line`, within the same function.
+    pub fn enclosing(&self, line: usize, kind: &str) -> Option<usize> {
+        let holds = |node: &Node| (self::line(*node)..=node.end_position().row + 1).contains(&line);
+        let path: Vec<Node> = std::iter::successors(Some(self.root()), |node| {
+            children(*node).into_iter().find(holds)
+        })
+        .collect();
+        let nearest = path
+            .into_iter()
+            .rfind(|node| node.kind() == kind || node.kind() == "function_definition")?;
+        (nearest.kind() == kind).then(|| self::line(nearest))
+    }
+
     pub(super) fn is_main_guard(&self, node: Node) -> bool {
         node.kind() == "if_statement"
             && self.field(node, "condition").is_some_and(|test| test.contains("__main__"))

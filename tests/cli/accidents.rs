@@ -80,3 +80,14 @@ fn a_flood_spread_over_many_steps_stays_bounded() {
     let (graded, peak) = check_and_measure(&course, &[]);
     assert!(graded.fails("returned [0, 0").exit == 1 && peak < MAX_RESIDENT_KB, "{peak} kB");
 }
+
+#[test]
+fn a_runaway_is_told_the_same_way_wherever_it_was_stopped() {
+    let looping = "def step(n):\n return n + 1\ndef f():\n n = 0\n while n >= 0:\n  n = step(n)\n  n % 1000 or print(n)";
+    let recursing = "def f(n=60):\n if n < 2:\n  return n\n return f(n - 1) + f(n - 2)";
+    let course = Course::of("time = '100ms'", ">>> f()\n=> 1");
+    for (source, line) in [(looping, "line 5 of"), (recursing, "line 1 of")] {
+        let first = course.grade(source);
+        assert!((0..4).all(|_| course.check().json == first.fails(line).json));
+    }
+}

@@ -3,6 +3,7 @@
 mod accidents;
 mod checkers;
 mod confinement;
+mod docs;
 mod doctests;
 mod faults;
 mod feedback;

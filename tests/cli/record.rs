@@ -4,7 +4,7 @@ use predicates::str::contains;
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
-use crate::support::{Course, test};
+use crate::support::{Course, Graded, test};
 
 const REFERENCE: &str = "
 def f(n): return [n, 'x']
@@ -30,6 +30,11 @@ fn check_reports_drift_and_only_update_overwrites() {
     let before = course.read("spec/spec.toml");
     course.run(&["record", "spec", "--check"]).code(1).stdout(contains("Not recorded: 1 step"));
     assert_eq!(course.read("spec/spec.toml"), before);
+    let summary =
+        Graded::by(&mut course.command(&["record", "spec", "--check", "--format", "json"])).json;
+    assert!(
+        summary["out_of_date"][0] == "spec/spec.toml" && summary["differences"][0]["name"] == "t"
+    );
     course.run(&["record", "spec"]).code(1).stdout(contains("--update"));
     assert!(course.read("spec/spec.toml").contains("=> 'old'\n>>> f(2)\n=> [2, 'x']"));
     course.run(&["record", "spec", "--update"]).success();

@@ -239,8 +239,8 @@ impl<'r, 'a> Desk<'r, 'a> {
         }
         let mut skip = run.told;
         let unread = run.seen().printed.iter().map(|printed| {
-            let skipped = skip.min(printed.text.len());
-            skip -= skipped;
+            let skipped = printed.text.floor_char_boundary(skip);
+            skip = skip.saturating_sub(printed.text.len());
             &printed.text[skipped..]
         });
         let output: String = unread.collect();
