@@ -30,6 +30,9 @@ def describe(error: BaseException) -> wire.Message:
         del places[MAX_FRAMES:-MAX_FRAMES]
         traceback = traceback.tb_next
     frames = _in_folder(places)
+    # This is all that Python 3.11 says when it has no memory for another frame.
+    if type(error) is SystemError and error.args == ("error return without exception set",):
+        error = MemoryError()
     try:
         message = str(error)
         if isinstance(error, SyntaxError) and isinstance(error.lineno, int):
