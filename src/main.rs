@@ -3,6 +3,7 @@
 //! `docs/ARCHITECTURE.md` maps the modules and states what each one guarantees.
 
 mod author;
+mod class;
 mod cli;
 mod drawing;
 mod engine;

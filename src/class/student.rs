@@ -1,0 +1,62 @@
+//! Who handed in work, as far as the download and the roster say.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct Student {
+    /// Unique. In an LMS download it is the LMS's id.
+    pub id: String,
+    pub name: Option<String>,
+    /// Other ids: a username, an email address, a student number.
+    pub aliases: Vec<String>,
+    pub handed_in: Option<HandedIn>,
+    /// The LMS calls it late, without saying by how much.
+    pub is_marked_late: bool,
+    /// For the instructor.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum HandedIn {
+    At(jiff::Timestamp),
+    /// The LMS gave no zone.
+    Local(jiff::civil::DateTime),
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    #[default]
+    Folder,
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+    Gradescope,
+}
+
+/// A file of the download that belongs to nobody.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Unclaimed {
+    pub path: String,
+    pub why: String,
+}
+
+impl Student {
+    /// The id, and the name if it says more.
+    pub fn label(&self) -> String {
+        match self.name.as_ref().filter(|name| **name != self.id) {
+            Some(name) => format!("{name} ({})", self.id),
+            None => self.id.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{self:?}")
+    }
+}
