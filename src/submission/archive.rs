@@ -12,6 +12,8 @@ use super::{
 };
 use crate::text::clip;
 
+pub const HAS_PASSWORD: &str = "the zip has a password; pack it again without one";
+
 pub struct Archive {
     zip: ZipArchive<BufReader<File>>,
     indexes: BTreeMap<String, usize>,
@@ -21,6 +23,10 @@ impl Archive {
     pub fn open(path: &Path) -> Result<Self, String> {
         let file =
             File::open(path).map_err(|error| format!("cannot open {}: {error}", path.display()))?;
+        Self::new(file)
+    }
+
+    pub fn new(file: File) -> Result<Self, String> {
         let zip = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
         Ok(Self { zip, indexes: BTreeMap::new() })
     }
@@ -36,14 +42,7 @@ impl Container for Archive {
             let entry = self.zip.by_index_raw(index).map_err(damaged)?;
             // Old Windows tools separate folders with backslashes.
             let name = entry.name().map_err(damaged)?.replace('\\', "/");
-            let parts: Vec<&str> =
-                name.split('/').filter(|part| !["", "."].contains(part)).collect();
-            if name.starts_with('/') || name.get(1..3) == Some(":/") || parts.contains(&"..") {
-                return Err(format!(
-                    "{} in the zip leads out of its folder; pack the zip again",
-                    clip(&name, 80)
-                ));
-            }
+            let parts = parts_inside(&name)?;
             if name.ends_with('/')
                 || entry.is_symlink()
                 || parts.is_empty()
@@ -51,29 +50,14 @@ impl Container for Archive {
             {
                 continue;
             }
-            if parts.len() > MAX_DEPTH + 1 {
-                return Err(too_deep(&name));
-            }
-            if name.contains('\0') || name.len() > 1024 || parts.iter().any(|part| part.len() > 255)
-            {
-                return Err(format!(
-                    "{} in the zip cannot be a file's name; rename it",
-                    clip(&name, 80)
-                ));
-            }
+            check_name(&name, &parts)?;
             if entry.encrypted() {
-                return Err("the zip has a password; pack it again without one".into());
+                return Err(HAS_PASSWORD.into());
             }
             sizes.insert(parts.join("/"), entry.size());
             self.indexes.insert(parts.join("/"), index);
         }
-        let mut folders =
-            sizes.keys().flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
-        if let Some(both) = folders.find(|folder| sizes.contains_key(*folder)) {
-            return Err(format!(
-                "{both} in the zip is both a file and a folder; pack the zip again"
-            ));
-        }
+        check_folders(&sizes)?;
         Ok(sizes.into_iter().collect())
     }
 
@@ -82,6 +66,43 @@ impl Container for Archive {
     }
 }
 
-fn damaged(error: zip::result::ZipError) -> String {
+pub fn parts(name: &str) -> Vec<&str> {
+    name.split('/').filter(|part| !["", "."].contains(part)).collect()
+}
+
+/// The folders and the file of a name, which must stay inside the zip.
+pub fn parts_inside(name: &str) -> Result<Vec<&str>, String> {
+    let parts = parts(name);
+    if name.starts_with('/') || name.get(1..3) == Some(":/") || parts.contains(&"..") {
+        return Err(format!(
+            "{} in the zip leads out of its folder; pack the zip again",
+            clip(name, 80)
+        ));
+    }
+    Ok(parts)
+}
+
+pub fn check_name(name: &str, parts: &[&str]) -> Result<(), String> {
+    if parts.len() > MAX_DEPTH + 1 {
+        return Err(too_deep(name));
+    }
+    if name.contains('\0') || name.len() > 1024 || parts.iter().any(|part| part.len() > 255) {
+        return Err(format!("{} in the zip cannot be a file's name; rename it", clip(name, 80)));
+    }
+    Ok(())
+}
+
+pub fn check_folders<T>(files: &BTreeMap<String, T>) -> Result<(), String> {
+    let mut folders =
+        files.keys().flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
+    match folders.find(|folder| files.contains_key(*folder)) {
+        Some(both) => {
+            Err(format!("{both} in the zip is both a file and a folder; pack the zip again"))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn damaged(error: zip::result::ZipError) -> String {
     format!("the zip cannot be read ({error}); pack it again as an ordinary zip")
 }

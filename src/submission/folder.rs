@@ -74,6 +74,6 @@ impl Container for Folder {
 }
 
 /// A virtual environment or a build cache, under any name.
-fn is_generated(folder: &Path) -> bool {
+pub fn is_generated(folder: &Path) -> bool {
     ["pyvenv.cfg", "CACHEDIR.TAG"].iter().any(|marker| folder.join(marker).exists())
 }

@@ -18,6 +18,27 @@ pub fn matches(wanted: &str, path: &str) -> bool {
     Pattern::new(wanted).is_ok_and(|pattern| pattern.matches_with(path, options))
 }
 
+/// Whether `path` is the wanted file, in whatever folder.
+pub fn holds(wanted: &str, path: &str) -> bool {
+    matches(wanted, path)
+        || path.match_indices('/').any(|(slash, _)| matches(wanted, &path[slash + 1..]))
+}
+
+/// Whether `path` has the extension of a wanted file.
+pub fn is_source(wanted: &[String], path: &str) -> bool {
+    extension(path).is_some_and(|own| {
+        wanted.iter().filter_map(|wanted| extension(wanted)).any(|wanted| matches(wanted, own))
+    })
+}
+
+pub fn is_zip(path: &str) -> bool {
+    extension(path).is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+fn extension(path: &str) -> Option<&str> {
+    path.rsplit_once('.').map(|(_, end)| end).filter(|end| !end.contains('/'))
+}
+
 /// The shallowest folder that holds the first wanted file there is: empty, or ending in `/`.
 pub fn root(listing: &[(String, u64)], wanted: &[String]) -> Result<String, String> {
     for wanted in wanted {

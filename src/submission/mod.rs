@@ -1,7 +1,9 @@
 //! Finds the student's files in a folder, a zip or a single file.
 
 mod archive;
+mod bulk;
 mod folder;
+mod gather;
 mod locate;
 mod source;
 
@@ -9,7 +11,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use archive::Archive;
+pub use bulk::{Bulk, Entry};
 use folder::Folder;
+pub use gather::{Part, Share};
+pub use locate::{holds, is_pattern, is_source, is_zip, matches};
 
 use crate::spec::{Spec, show_bytes};
 
@@ -57,17 +62,21 @@ impl Submission {
         } else {
             submission.take_loose(path, &real)?;
         }
-        submission.mend_letter_case();
+        Ok(submission.completed(spec))
+    }
+
+    fn completed(mut self, spec: &Spec) -> Self {
+        self.mend_letter_case();
         for (path, contents) in &spec.provided {
-            let is_own = submission.files.contains_key(path)
+            let is_own = self.files.contains_key(path)
                 && spec.files.iter().any(|wanted| locate::matches(wanted, path));
             if !is_own {
-                submission.files.insert(path.clone(), contents.clone());
-                submission.provided.insert(path.clone());
+                self.files.insert(path.clone(), contents.clone());
+                self.provided.insert(path.clone());
             }
         }
-        submission.decode_sources();
-        Ok(submission)
+        self.decode_sources();
+        self
     }
 
     fn take(&mut self, container: &mut dyn Container) -> Result<(), String> {
@@ -93,18 +102,23 @@ impl Submission {
             size.ok_or_else(|| format!("{} is not a folder, a zip or a file", path.display()))?;
         let mut folder = Folder::new(real.parent().unwrap_or(real), Vec::new());
         let contents = read_under(&mut folder, &[(name(real), size)], "")?.into_values().next();
-        let mut own_name = name(path);
+        self.files.extend(contents.map(|contents| (name(path), contents)));
+        self.stand_in(&name(path));
+        Ok(())
+    }
+
+    /// Gives a file the name of the spec's first, unless it has one of the spec's names.
+    fn stand_in(&mut self, own_name: &str) {
         let first = &self.wanted[0];
-        let is_known = self.wanted.iter().any(|wanted| locate::matches(wanted, &own_name));
+        let is_known = self.wanted.iter().any(|wanted| locate::matches(wanted, own_name));
         if !is_known
             && !locate::is_pattern(first)
-            && Path::new(first).extension() == path.extension()
+            && Path::new(first).extension() == Path::new(own_name).extension()
+            && let Some(contents) = self.files.remove(own_name)
         {
             self.notes.push(format!("{own_name} was graded as {first}."));
-            own_name.clone_from(first);
+            self.files.insert(first.clone(), contents);
         }
-        self.files.extend(contents.map(|contents| (own_name, contents)));
-        Ok(())
     }
 
     fn mend_letter_case(&mut self) {

@@ -1,0 +1,45 @@
+//! Moodle: `<name>_<participant id>_assignsubmission_<plugin>_`, as a folder or before a file's name.
+
+use std::collections::BTreeMap;
+
+use super::level::Level;
+use super::{Attempt, Found, is_number};
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Name<'a> {
+    /// A student or a team.
+    pub owner: &'a str,
+    pub id: &'a str,
+    pub plugin: &'a str,
+    pub file: &'a str,
+}
+
+pub fn read(level: &Level) -> Option<Found> {
+    // A team's id can equal that of a participant who is in no team, so the name counts too.
+    let mut attempts: BTreeMap<(&str, &str), Attempt> = BTreeMap::new();
+    for (name, item) in level.recognise(parse)? {
+        let Attempt { student, share } = attempts.entry((name.id, name.owner)).or_default();
+        student.name = Some(name.owner.replace('_', " "));
+        share.is_loose = true;
+        if name.plugin == "onlinetext" {
+            student.notes = vec!["Online text was handed in. Read it in Moodle.".into()];
+        }
+        let file = if item.is_folder || !name.file.is_empty() { name.file } else { name.plugin };
+        share.parts.extend(level.parts(item, file));
+    }
+    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+    for (id, _) in attempts.keys() {
+        *uses.entry(id).or_default() += 1;
+    }
+    for ((id, owner), attempt) in &mut attempts {
+        attempt.student.id = if uses[id] == 1 { (*id).to_owned() } else { format!("{owner}_{id}") };
+    }
+    Some(Found { attempts: attempts.into_values().collect(), ..Found::default() })
+}
+
+pub(super) fn parse(name: &str) -> Option<Name<'_>> {
+    let (who, what) = name.split_once("_assignsubmission_")?;
+    let (owner, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+    let (plugin, file) = what.split_once('_').unwrap_or((what, ""));
+    Some(Name { owner, id, plugin, file })
+}

@@ -1,0 +1,60 @@
+//! A plain folder, in which each folder, zip or source file is one student.
+
+use std::collections::HashMap;
+
+use super::level::{Item, Level};
+use super::{Attempt, Found};
+use crate::class::Student;
+use crate::submission::{Share, holds, is_zip, matches};
+
+pub fn read(level: &Level) -> Found {
+    let items: Vec<&Item> = level.items.iter().filter(|item| level.may_be_work(item)).collect();
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    for item in &items {
+        *uses.entry(stem(item)).or_default() += 1;
+        if !item.is_folder {
+            *uses.entry(item.name).or_default() += 1;
+        }
+    }
+    let attempt = |item: &&Item| {
+        let mut student = Student { id: stem(item).to_owned(), ..Student::default() };
+        if uses[stem(item)] > 1 {
+            student.id = item.name.to_owned();
+            if item.is_folder
+                && uses[item.name] > 1
+                && level.items.iter().any(|other| !other.is_folder && other.name == item.name)
+            {
+                student.id.push('/');
+            }
+            student.notes.push(format!(
+                "Several submissions are named {}, and each was graded. Remove all but one.",
+                stem(item)
+            ));
+        }
+        let parts = level.parts(item, if item.is_folder { "" } else { item.name });
+        Attempt { student, share: Share { parts, is_loose: !item.is_folder, problem: None } }
+    };
+    Found { attempts: items.iter().map(attempt).collect(), ..Found::default() }
+}
+
+fn stem<'a>(item: &Item<'a>) -> &'a str {
+    item.name.rsplit_once('.').filter(|_| !item.is_folder).map_or(item.name, |(stem, _)| stem)
+}
+
+/// Whether the only folder of `top` holds the class, and is not the work of its only student.
+pub fn is_wrapped(top: &Level, inner: &Level, own_name: &str) -> bool {
+    if top.items.iter().filter(|item| top.may_be_work(item)).count() > 1 {
+        return false;
+    }
+    let name = inner.prefix.trim_end_matches('/');
+    let has = |item: &Item, fits: fn(&str, &str) -> bool| {
+        let parts = inner.parts(item, item.name);
+        parts.iter().any(|part| inner.wanted.iter().any(|wanted| fits(wanted, &part.name)))
+    };
+    let is_submission = |item: &&Item| {
+        if item.is_folder { has(item, holds) } else { is_zip(item.name) || inner.may_be_work(item) }
+    };
+    name.eq_ignore_ascii_case("submissions")
+        || (!inner.items.iter().any(|item| has(item, matches))
+            && (name == own_name || inner.items.iter().filter(is_submission).count() > 1))
+}

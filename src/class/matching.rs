@@ -1,0 +1,165 @@
+//! Finds the student that a row of a roster or a gradebook stands for, and never guesses between two.
+
+use std::collections::{BTreeSet, HashMap};
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::{Person, Student};
+
+type Keys = fn(&Student) -> Vec<String>;
+
+/// For each person, the index of their student.
+pub fn assign(people: &[Person], students: &[Student]) -> Vec<Option<usize>> {
+    let listed: Vec<&Student> = people.iter().map(|person| &person.student).collect();
+    let students: Vec<&Student> = students.iter().collect();
+    let by_name = [
+        Links::new(&listed, sorted_name, &students, sorted_name),
+        Links::new(&listed, squashed_names, &students, one_word_name),
+        Links::new(&listed, one_word_name, &students, squashed_names),
+    ];
+    // An LMS's own number can equal someone else's student number. The names then give it away.
+    let is_contradicted = |person: usize, student: usize| {
+        students[student].name.is_some()
+            && !by_name.iter().any(|links| links.students[person].contains(&student))
+            && by_name.iter().any(|links| {
+                !links.students[person].is_empty() || !links.people[student].is_empty()
+            })
+    };
+    let mut assigned = teams(people, &students);
+    let mut is_taken = vec![false; students.len()];
+    for student in assigned.iter().flatten() {
+        is_taken[*student] = true;
+    }
+    let by_id = [main_id as Keys, all_ids, loose_ids]
+        .map(|keys| Links::new(&listed, keys, &students, keys));
+    for links in by_id.iter().chain(&by_name) {
+        for (person, slot) in assigned.iter_mut().enumerate().filter(|(_, slot)| slot.is_none()) {
+            *slot = links
+                .only(person)
+                .filter(|&student| !is_taken[student] && !is_contradicted(person, student));
+            if let Some(student) = *slot {
+                is_taken[student] = true;
+            }
+        }
+    }
+    assigned
+}
+
+/// A team's work comes under the name of the team.
+fn teams(people: &[Person], students: &[&Student]) -> Vec<Option<usize>> {
+    let named = index(students, |student| vec![squash(name(student))]);
+    let team = |person: &Person| match named.get(&squash(person.group.as_ref()?))?[..] {
+        // A group called `2` is not the student with that number.
+        [only] if name(students[only]).contains(char::is_alphabetic) => Some(only),
+        _ => None,
+    };
+    people.iter().map(team).collect()
+}
+
+/// Who shares a key with whom.
+struct Links {
+    /// For each person.
+    students: Vec<BTreeSet<usize>>,
+    /// For each student.
+    people: Vec<BTreeSet<usize>>,
+}
+
+impl Links {
+    fn new(
+        people: &[&Student],
+        person_keys: Keys,
+        students: &[&Student],
+        student_keys: Keys,
+    ) -> Self {
+        let fitting = |these: &[&Student], keys: Keys, others: HashMap<String, Vec<usize>>| {
+            let of = |one: &&Student| {
+                // A few are enough to know that a key is ambiguous, even if thousands share it.
+                keys(one)
+                    .iter()
+                    .filter_map(|key| others.get(key))
+                    .flat_map(|all| all.iter().take(16))
+                    .copied()
+                    .collect()
+            };
+            these.iter().map(of).collect()
+        };
+        Self {
+            students: fitting(people, person_keys, index(students, student_keys)),
+            people: fitting(students, student_keys, index(people, person_keys)),
+        }
+    }
+
+    /// The student who fits this person, if neither fits anyone else.
+    fn only(&self, person: usize) -> Option<usize> {
+        let student = *self.students[person].first()?;
+        (self.students[person].len() == 1 && self.people[student].len() == 1).then_some(student)
+    }
+}
+
+fn index(students: &[&Student], keys: Keys) -> HashMap<String, Vec<usize>> {
+    let mut index: HashMap<String, Vec<usize>> = HashMap::new();
+    for (position, student) in students.iter().enumerate() {
+        for key in keys(student).into_iter().filter(|key| !key.is_empty()) {
+            index.entry(key).or_default().push(position);
+        }
+    }
+    index
+}
+
+fn main_id(student: &Student) -> Vec<String> {
+    // Someone without an id is known by their name, which must be unique to count.
+    Vec::from_iter((student.name.as_ref() != Some(&student.id)).then(|| student.id.clone()))
+}
+
+fn all_ids(student: &Student) -> Vec<String> {
+    let ids = main_id(student).into_iter().chain(student.aliases.iter().cloned());
+    ids.map(|id| id.nfkc().collect::<String>().to_lowercase()).collect()
+}
+
+/// Numbers as a spreadsheet leaves them, and usernames for email addresses.
+fn loose_ids(student: &Student) -> Vec<String> {
+    let loose = |id: String| {
+        let number = id.trim_end_matches('0').strip_suffix(['.', ',']).unwrap_or(&id);
+        if number.bytes().all(|byte| byte.is_ascii_digit()) {
+            return number.trim_start_matches('0').to_owned();
+        }
+        id.split('@').next().unwrap_or_default().to_owned()
+    };
+    all_ids(student).into_iter().map(loose).collect()
+}
+
+/// A folder may be named after its student.
+fn name(student: &Student) -> &str {
+    student.name.as_deref().unwrap_or(&student.id)
+}
+
+fn sorted_name(student: &Student) -> Vec<String> {
+    let mut words = words(name(student));
+    words.sort();
+    vec![words.join(" ")]
+}
+
+fn one_word_name(student: &Student) -> Vec<String> {
+    Some(words(name(student))).filter(|words| words.len() == 1).unwrap_or_default()
+}
+
+/// Canvas's `lastfirst`, wherever the last name may start.
+fn squashed_names(student: &Student) -> Vec<String> {
+    let words = words(name(student));
+    (0..words.len().min(8))
+        .map(|start| words[start..].concat() + &words[..start].concat())
+        .collect()
+}
+
+/// Only the letters and digits, in lower case and without accents.
+pub fn squash(text: &str) -> String {
+    words(text).concat()
+}
+
+fn words(text: &str) -> Vec<String> {
+    let is_kept = |character: &char| !is_combining_mark(*character) && !"'’".contains(*character);
+    let plain: String = text.nfkd().filter(is_kept).flat_map(char::to_lowercase).collect();
+    let words = plain.split(|character: char| !character.is_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(|word| word.replace('ς', "σ")).collect()
+}
