@@ -1,13 +1,13 @@
 //! The result of grading one submission. Every report is drawn from this alone.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::sandbox::Isolation;
 
 /// The version of the JSON form. Fields may be added within a version.
 pub const FORMAT: u32 = 1;
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Report {
     pub format: u32,
     pub title: String,
@@ -23,7 +23,7 @@ pub struct Report {
     pub tests: Vec<TestResult>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Pass,
@@ -34,7 +34,7 @@ pub enum Status {
     Error,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct TestResult {
     pub name: String,
     pub status: Status,
@@ -53,7 +53,7 @@ pub struct TestResult {
     pub repeat: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 pub struct Randomness {
     pub method: Method,
     pub runs: usize,
@@ -61,7 +61,7 @@ pub struct Randomness {
     pub smallest_error: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     #[default]
@@ -81,7 +81,7 @@ impl Randomness {
 }
 
 /// What shows a failure. Its text is the student's: a report must escape it.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Evidence {
     /// The steps that prepared for `step`.
     pub earlier_steps: Vec<String>,
@@ -102,22 +102,22 @@ pub struct Evidence {
     pub mutant: Option<Excerpt>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Picture {
     /// "expected" or "got".
-    pub label: &'static str,
+    pub label: String,
     pub svg: String,
     /// Where it was saved, if it was.
     pub path: Option<String>,
 }
 
 impl Picture {
-    pub fn new(label: &'static str, svg: String) -> Self {
-        Self { label, svg, path: None }
+    pub fn new(label: &str, svg: String) -> Self {
+        Self { label: label.to_owned(), svg, path: None }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub struct SourceLine {
     pub file: String,
     pub line: usize,
@@ -128,7 +128,7 @@ pub struct SourceLine {
 }
 
 /// A few lines around the first difference.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Excerpt {
     pub lines: Vec<String>,
     pub lines_before: usize,
@@ -137,10 +137,22 @@ pub struct Excerpt {
 }
 
 /// From 0, within the excerpt; the column is in characters.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 pub struct Mark {
     pub line: usize,
     pub column: usize,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Status::Pass => "pass",
+            Status::Fail => "fail",
+            Status::Skip => "skip",
+            Status::Manual => "manual",
+            Status::Error => "error",
+        }
+    }
 }
 
 impl Report {
@@ -185,6 +197,11 @@ impl TestResult {
 /// Rid of the noise of floating point, and of a negative zero.
 pub fn rounded(points: f64) -> f64 {
     (points * 1e6).round() / 1e6 + 0.0
+}
+
+/// As people read them: to two places, without needless zeros.
+pub fn show_points(points: f64) -> String {
+    ((points * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
 impl Excerpt {

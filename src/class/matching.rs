@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::{Person, Student};
+use super::Student;
+use super::roster::Person;
 
 type Keys = fn(&Student) -> Vec<String>;
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{Error, Exit, Format, PythonOptions, bad_call, choose_tests, print, wants_colour};
+use crate::python::Worker;
 use crate::result::Status;
 use crate::spec::Spec;
 use crate::submission::Submission;
@@ -37,15 +38,14 @@ impl Check {
         let chosen = choose_tests(&spec, &self.tests)?;
         let submission =
             Submission::read(&self.submission, &spec).map_err(|problem| bad_call(&problem))?;
-        let mut worker = python.worker(
-            &spec.modules_to_preload(),
-            [spec.secret_paths(), vec![self.submission.clone()]].concat(),
-        );
+        let mut worker =
+            python.launch(&spec, std::slice::from_ref(&self.submission)).and_then(Worker::new);
         let mut report = engine::grade(
             &spec,
             &submission,
             worker.as_mut().map_err(|fault| fault.clone()),
             &chosen,
+            Default::default(),
         )?;
         for test in &mut report.tests {
             if test.hidden && !self.show_hidden {

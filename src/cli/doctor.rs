@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{Error, Exit, Format, PythonOptions, print};
 use crate::fault::Fault;
+use crate::python::Worker;
 use crate::sandbox::Isolation;
 
 #[derive(Args)]
@@ -47,7 +48,7 @@ impl Doctor {
 
 impl Findings {
     fn examine(&mut self, python: &PythonOptions) -> Result<(), Fault> {
-        let mut worker = python.worker(&[], Vec::new())?;
+        let mut worker = Worker::new(python.bare_launch()?)?;
         let (launch, protections) = (worker.launch(), worker.protections());
         *self = Findings {
             python: Some(launch.interpreter.version.clone()),

@@ -2,8 +2,10 @@
 
 mod check;
 mod doctor;
+mod grade;
 mod pictures;
 mod record;
+mod review;
 
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
@@ -11,10 +13,11 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::class::Problem;
 use crate::fault::Fault;
-use crate::python::{Interpreter, Launch, Worker};
+use crate::python::{Interpreter, Launch};
 use crate::spec::{Spec, SpecError};
-use crate::text::visible;
+use crate::text::{log_line, visible};
 
 /// An autograder and test harness for programming coursework.
 #[derive(Parser)]
@@ -34,6 +37,10 @@ enum Command {
     Check(check::Check),
     /// Run the reference solution, and write down what it does
     Record(record::Record),
+    /// Grade a class: a folder or an LMS download. Run again, it resumes or regrades
+    Grade(Box<grade::Grade>),
+    /// Open the marking page for a graded class
+    Review(review::Review),
     /// Say which Python and which isolation this machine gives
     Doctor(doctor::Doctor),
 }
@@ -82,6 +89,15 @@ impl From<Fault> for Error {
     }
 }
 
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        match problem {
+            Problem::Input(problem) => bad_call(&problem),
+            Problem::Fault(fault) => fault.into(),
+        }
+    }
+}
+
 pub fn main() -> ExitCode {
     let Cli { command, python } = Cli::parse();
     let run = || {
@@ -89,6 +105,8 @@ pub fn main() -> ExitCode {
         match &command {
             Command::Check(check) => check.run(&python),
             Command::Record(record) => record.run(&python),
+            Command::Grade(grade) => grade.run(&python),
+            Command::Review(review) => review.run(),
             Command::Doctor(doctor) => doctor.run(&python),
         }
     };
@@ -126,20 +144,26 @@ fn print(text: &str) -> Result<(), Fault> {
     }
 }
 
+/// Says something beside the result.
+fn remark(text: &str) {
+    let _ = std::io::stderr().write_all(log_line(text).as_bytes());
+}
+
 /// A problem whose words may hold a student's file name.
 fn bad_call(problem: &str) -> Error {
     Error::BadCall(SpecError::new(visible(problem)))
 }
 
 impl PythonOptions {
-    fn worker(&self, requires: &[String], secret: Vec<PathBuf>) -> Result<Worker, Fault> {
+    fn bare_launch(&self) -> Result<Launch, Fault> {
         let interpreter = Interpreter::find(self.python.as_deref())?;
-        Worker::new(Launch {
-            interpreter,
-            requires: requires.to_vec(),
-            secret,
-            forks: !self.no_fork,
-        })
+        Ok(Launch { interpreter, requires: Vec::new(), secret: Vec::new(), forks: !self.no_fork })
+    }
+
+    /// `secret` is what student code must not read, beside the spec.
+    fn launch(&self, spec: &Spec, secret: &[PathBuf]) -> Result<Launch, Fault> {
+        let secret = [&spec.secret_paths(), secret].concat();
+        Ok(Launch { requires: spec.modules_to_preload(), secret, ..self.bare_launch()? })
     }
 }
 

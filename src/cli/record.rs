@@ -11,6 +11,7 @@ use super::{
 use crate::author::{self, Finding, Overwrite};
 use crate::engine::{self, Runner};
 use crate::fault::OrFault;
+use crate::python::Worker;
 use crate::report;
 use crate::result::{self, TestResult};
 use crate::spec::{Kind, Spec, Test};
@@ -50,7 +51,7 @@ impl Record {
         };
         let reference = Submission::read(reference, &spec)
             .map_err(|problem| bad_call(&format!("the reference: {problem}")))?;
-        let mut worker = python.worker(&spec.modules_to_preload(), spec.secret_paths())?;
+        let mut worker = Worker::new(python.launch(&spec, &[])?)?;
         let overwrite = if self.update { Overwrite::All } else { Overwrite::Bare };
         let recording =
             author::record(&mut Runner::new(&spec, &reference, &mut worker), &tests, overwrite)?;

@@ -18,6 +18,8 @@ pub mod steps;
 pub use dice::Dice;
 pub use runner::Runner;
 
+use std::collections::BTreeMap;
+
 use crate::fault::Fault;
 use crate::python::Worker;
 use crate::result::{Evidence, Randomness, Report, Status, TestResult, rounded};
@@ -60,12 +62,14 @@ impl Verdict {
 }
 
 /// Grades the tests with the indexes `chosen`. A prerequisite is run too, and shown if it failed.
+/// `known` holds, by index, the results that need no run.
 /// The only error is `Fault::Interrupted`: any other fault is part of the report.
 pub fn grade(
     spec: &Spec,
     submission: &Submission,
     worker: Result<&mut Worker, Fault>,
     chosen: &[usize],
+    mut known: BTreeMap<usize, TestResult>,
 ) -> Result<Report, Fault> {
     let mut needed = vec![false; spec.tests.len()];
     for (index, test) in spec.tests.iter().enumerate().rev() {
@@ -79,8 +83,10 @@ pub fn grade(
     for (test, is_needed) in spec.tests.iter().zip(needed) {
         let prerequisites: Vec<&TestResult> =
             test.after.iter().filter_map(|&earlier| results[earlier].as_ref()).collect();
-        let result =
-            is_needed.then(|| grade_test(&mut runner, test, &prerequisites)).transpose()?;
+        let result = match known.remove(&results.len()) {
+            None if is_needed => Some(grade_test(&mut runner, test, &prerequisites)?),
+            known => known,
+        };
         results.push(result);
     }
     let shown = results.into_iter().enumerate().filter_map(|(index, result)| {
@@ -127,6 +133,15 @@ fn grade_test(
         Err(Fault::Interrupted) => Err(Fault::Interrupted),
         verdict => Ok(test_result(test, verdict)),
     }
+}
+
+/// Work that cannot be read is for a person to judge: a zero might be unjust.
+pub fn leave_to_marker(spec: &Spec, why: &str) -> Report {
+    let result = |test: &Test| match &test.kind {
+        Kind::Manual(rubric) => test_result(test, Ok(Verdict::new(Status::Manual, rubric))),
+        _ => test_result(test, Ok(Verdict::new(Status::Manual, why))),
+    };
+    Report::new(&spec.title, spec.tests.iter().map(result).collect())
 }
 
 /// The one place where a score is made, and a fault gets none.

@@ -80,6 +80,17 @@ impl Interpreter {
         paths
     }
 
+    /// Text that changes with its version, and with that of any package that it can import.
+    pub fn identity(&self) -> String {
+        let entries = self.path.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let mut packages: Vec<String> = entries
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .filter(|name| name.ends_with(".dist-info") || name.ends_with(".egg-info"))
+            .collect();
+        packages.sort();
+        format!("{} {}", self.version, packages.join(" "))
+    }
+
     /// Whether a file `name.py` would hide a module that comes with Python.
     pub fn has_standard_module(&self, name: &str) -> bool {
         self.standard_library.join(format!("{name}.py")).exists()

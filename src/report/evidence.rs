@@ -4,7 +4,7 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED};
-use crate::result::{Evidence, Excerpt};
+use crate::result::{Evidence, Excerpt, SourceLine};
 use crate::text::{clip, count, visible};
 use crate::value::Value;
 
@@ -16,35 +16,20 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
         page.row(if index == 0 { "step" } else { "" }, &[(style, &clip(line, 2000))]);
     }
     if !evidence.typed.is_empty() {
-        let quoted = |line: &Option<String>| {
-            line.clone().map_or("end of input".into(), |line| Value::Str(line).to_string())
-        };
-        let typed: Vec<String> = evidence.typed.iter().map(quoted).collect();
-        page.row("typed", &[(CYAN, &typed.join(", "))]);
+        page.row("typed", &[(CYAN, &typed(evidence))]);
     }
     show_list(page, "random", &evidence.draws);
-    let about_spaces =
-        [&evidence.expected, &evidence.got].into_iter().flatten().any(is_marked_at_space);
-    let got = if evidence.expected.is_some() { "got" } else { "run" };
-    for (label, style, excerpt) in [
-        ("expected", GREEN, &evidence.expected),
-        (got, RED, &evidence.got),
-        ("stderr", PLAIN, &evidence.stderr),
-        ("fault", PLAIN, &evidence.mutant),
-    ] {
-        if let Some(excerpt) = excerpt {
-            show_excerpt(page, label, style, excerpt, about_spaces);
-        }
+    for (label, excerpt) in excerpts(evidence) {
+        let colour = match label {
+            "expected" => GREEN,
+            "got" | "run" => RED,
+            _ => PLAIN,
+        };
+        show_excerpt(page, label, colour, excerpt, is_about_spaces(evidence));
     }
     show_list(page, "events", &evidence.events);
     for (index, line) in evidence.traceback.iter().enumerate() {
-        let function =
-            line.function.as_ref().map(|name| format!(", in {name}")).unwrap_or_default();
-        let repeats = if line.repeats > 1 { " (again and again)" } else { "" };
-        page.row(
-            if index == 0 { "code" } else { "" },
-            &[(DIM, &format!("{}, line {}{function}{repeats}", line.file, line.line))],
-        );
+        page.row(if index == 0 { "code" } else { "" }, &[(DIM, &place(line))]);
         page.row("", &[(DIM, "│ "), (PLAIN, &line.source)]);
     }
     for picture in &evidence.pictures {
@@ -66,9 +51,45 @@ fn show_list(page: &mut Page, label: &str, lines: &[String]) {
     }
 }
 
-fn is_marked_at_space(excerpt: &Excerpt) -> bool {
-    excerpt.mark.and_then(|mark| excerpt.lines.get(mark.line)?.chars().nth(mark.column))
-        == Some(' ')
+pub fn typed(evidence: &Evidence) -> String {
+    let quoted = |line: &Option<String>| {
+        line.clone().map_or("end of input".into(), |line| Value::Str(line).to_string())
+    };
+    evidence.typed.iter().map(quoted).collect::<Vec<String>>().join(", ")
+}
+
+/// The excerpts that there are, each with its label.
+pub fn excerpts(evidence: &Evidence) -> impl Iterator<Item = (&'static str, &Excerpt)> {
+    let got = if evidence.expected.is_some() { "got" } else { "run" };
+    [
+        ("expected", &evidence.expected),
+        (got, &evidence.got),
+        ("stderr", &evidence.stderr),
+        ("fault", &evidence.mutant),
+    ]
+    .into_iter()
+    .filter_map(|(label, excerpt)| Some((label, excerpt.as_ref()?)))
+}
+
+pub fn place(line: &SourceLine) -> String {
+    let function = line.function.as_ref().map(|name| format!(", in {name}")).unwrap_or_default();
+    let repeats = if line.repeats > 1 { " (again and again)" } else { "" };
+    format!("{}, line {}{function}{repeats}", line.file, line.line)
+}
+
+pub fn is_about_spaces(evidence: &Evidence) -> bool {
+    [&evidence.expected, &evidence.got].into_iter().flatten().any(|excerpt| {
+        excerpt.mark.and_then(|mark| excerpt.lines.get(mark.line)?.chars().nth(mark.column))
+            == Some(' ')
+    })
+}
+
+/// What comes before the difference and what from it on, with the spaces that matter as dots.
+pub fn split_at_difference(line: &str, column: usize, show_spaces: bool) -> (String, String) {
+    let content = if show_spaces { "" } else { line.trim_end_matches(' ') };
+    let mut same = format!("{content}{}", line[content.len()..].replace(' ', "·"));
+    let rest = same.split_off(same.char_indices().nth(column).map_or(same.len(), |(at, _)| at));
+    (same, rest)
 }
 
 fn show_excerpt(
@@ -90,19 +111,15 @@ fn show_excerpt(
             row(&[(DIM, "│ "), (PLAIN, line)]);
             continue;
         };
-        let content = if show_spaces { "" } else { line.trim_end_matches(' ') };
-        let line = format!("{content}{}", line[content.len()..].replace(' ', "·"));
-        let (same, rest) = line.split_at(
-            line.char_indices().nth(mark.column).map_or(line.len(), |(offset, _)| offset),
-        );
+        let (same, rest) = split_at_difference(line, mark.column, show_spaces);
         // Cut inside `##[`, the two halves would each look harmless.
         let rest = if same.ends_with('#') {
             rest.replacen('[', "\\[", usize::from(line.contains("##[")))
         } else {
-            rest.to_owned()
+            rest
         };
-        row(&[(DIM, "│ "), (PLAIN, same), (colour, &rest)]);
-        row(&[(DIM, "│ "), (colour.bold(), &format!("{}^", " ".repeat(visible(same).width())))]);
+        row(&[(DIM, "│ "), (PLAIN, &same), (colour, &rest)]);
+        row(&[(DIM, "│ "), (colour.bold(), &format!("{}^", " ".repeat(visible(&same).width())))]);
     }
     if excerpt.mark.is_some_and(|mark| mark.line == excerpt.lines.len()) {
         row(&[(DIM, "│ "), (colour.bold(), "^ nothing more")]);

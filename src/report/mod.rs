@@ -1,10 +1,18 @@
 //! One result, rendered for each kind of reader.
 
 mod evidence;
+pub mod html;
 mod page;
 mod terminal;
 
 pub use terminal::{failure, terminal};
+
+use crate::result::show_points;
+
+pub fn pending_remark(points: f64) -> Option<String> {
+    let noun = if points == 1.0 { "point is" } else { "points are" };
+    (points > 0.0).then(|| format!("{} more {noun} for a marker to decide.", show_points(points)))
+}
 
 pub fn json(report: &impl serde::Serialize) -> String {
     let json = serde_json::to_string_pretty(report).expect("a report is plain data");

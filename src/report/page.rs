@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::text::visible;
+use crate::text::{is_ci_command, visible};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -28,8 +28,7 @@ impl Page {
 
     pub fn line(&mut self, parts: &[(Style, &str)]) {
         let whole: String = parts.iter().map(|part| part.1).collect();
-        // A CI runner takes a line that starts with `::` for a command, however it is indented.
-        if whole.trim_start().starts_with("::") {
+        if is_ci_command(&whole) {
             self.text.push('|');
         }
         for (style, text) in parts {

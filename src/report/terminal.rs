@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::evidence;
 use super::page::{BOLD, CYAN, DIM, GREEN, GUTTER, PLAIN, Page, RED, YELLOW};
-use crate::result::{Report, Status, TestResult};
+use crate::result::{Report, Status, TestResult, show_points as points};
 use crate::text::{count, list};
 
 pub fn terminal(report: &Report, colour: bool) -> String {
@@ -66,10 +66,6 @@ fn badge(test: &TestResult) -> (Style, &'static str) {
         Status::Manual => (CYAN, "manual"),
         Status::Error => (RED.bold(), "ERROR"),
     }
-}
-
-fn points(number: f64) -> String {
-    ((number * 100.0).round() / 100.0).to_string()
 }
 
 fn details(page: &mut Page, test: &TestResult) {
@@ -138,11 +134,7 @@ fn score(page: &mut Page, report: &Report) {
         (style, &format!("Score: {} / {}", points(score), points(report.max_score))),
         (PLAIN, &tally),
     ]);
-    if report.pending > 0.0 {
-        let noun = if report.pending == 1.0 { "point is" } else { "points are" };
-        page.line(&[(
-            PLAIN,
-            &format!("{} more {noun} for a marker to decide.", points(report.pending)),
-        )]);
+    if let Some(remark) = super::pending_remark(report.pending) {
+        page.line(&[(PLAIN, &remark)]);
     }
 }

@@ -42,6 +42,11 @@ impl Protections {
         }
     }
 
+    /// Whether student code could read the spec or reach the network.
+    pub fn is_unconfined(&self) -> bool {
+        self.landlock_abi == 0 || !self.seccomp
+    }
+
     /// What student code can do here that it should not, and how to mend that.
     pub fn gaps(&self) -> Vec<&'static str> {
         let mut gaps = Vec::new();

@@ -14,14 +14,14 @@ mod watch;
 use std::fmt;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use confine::{Policy, Protections, Sandbox, trusted};
 pub use folder::Scratch;
 pub use inspect::explain_signal;
 pub use interrupt::{catch_interrupts, check_interrupt};
 pub use pipes::{Pipes, send_descriptors};
-pub use process::{Process, Spawned, Status};
+pub use process::{Process, Spawned, Status, open_for_user};
 pub use watch::{Event, Watched};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +47,7 @@ impl Limits {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Isolation {
     Full,

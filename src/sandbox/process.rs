@@ -1,8 +1,10 @@
 //! A handle on a process, whoever its parent is.
 
+use std::env;
 use std::os::fd::{OwnedFd, RawFd};
 use std::os::unix::process::ExitStatusExt;
-use std::process::Command;
+use std::path::Path;
+use std::process::{Command, Stdio};
 
 use super::Pipes;
 use super::pipes::{CHANNEL_FD, TRACE_FD};
@@ -68,4 +70,18 @@ impl Process for Spawned {
         let _ = self.0.kill();
         self.0.wait().map(drop).or_process("wait for Python")
     }
+}
+
+/// Shows a file in the program that the desktop has for it, if there is a desktop.
+pub fn open_for_user(path: &Path) {
+    let has_desktop = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| env::var_os(name).is_some());
+    let opener = match env::consts::OS {
+        "macos" => "open",
+        "windows" => "explorer",
+        _ if has_desktop => "xdg-open",
+        _ => return,
+    };
+    let mut command = Command::new(opener);
+    command.arg(path).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    std::thread::spawn(move || command.status());
 }

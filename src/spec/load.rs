@@ -8,6 +8,7 @@ use super::raw::{RawSpec, Version};
 use super::test::TestBuilder;
 use super::{Document, FORMAT, Kind, Spec, SpecError, Test};
 use crate::submission;
+use crate::text::mentions;
 
 /// Keys that other graders have, and ours for the same thing.
 const SYNONYMS: [(&str, &str); 9] = [
@@ -77,10 +78,9 @@ fn with_class(name: String, others: Vec<String>) -> (String, Vec<String>) {
 
 /// A name that `checks.py` never mentions is a slip. Any other is for Python to resolve.
 fn check_checkers(document: &Document, checks: &Document, tests: &[Test]) -> Result<(), SpecError> {
-    let words = || checks.text.split(|c: char| !c.is_alphanumeric() && c != '_');
     for test in tests {
         let Kind::Checker(name) = &test.kind else { continue };
-        if !words().any(|word| word == name.get_ref()) && !checks.text.contains("import *") {
+        if !mentions(&checks.text, name.get_ref()) && !checks.text.contains("import *") {
             let defined =
                 checks.text.lines().filter_map(|line| line.strip_prefix("def ")?.split('(').next());
             let problem = if checks.text.is_empty() {

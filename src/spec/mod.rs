@@ -3,11 +3,13 @@
 mod doctests;
 mod document;
 mod error;
+mod fingerprint;
 mod load;
 mod quantity;
 mod raw;
 mod rule;
 pub mod snapshot;
+mod support;
 mod test;
 
 use std::collections::BTreeMap;
@@ -26,6 +28,7 @@ pub use rule::{Comments, Feature, Rule};
 
 use crate::drawing::{CompareOptions, Window};
 use crate::judge::Matching;
+use crate::result::rounded;
 use crate::sandbox::Limits;
 use crate::submission::Files;
 use crate::transcript::Transcript;
@@ -170,6 +173,11 @@ impl Spec {
             .map(|module| module.1.to_owned())
             .chain(self.requires.clone())
             .collect()
+    }
+
+    /// Without bonus points.
+    pub fn max_score(&self) -> f64 {
+        rounded(self.tests.iter().filter(|test| !test.bonus).map(|test| test.points).sum())
     }
 
     /// What student code must never read.

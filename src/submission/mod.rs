@@ -16,6 +16,7 @@ use folder::Folder;
 pub use gather::{Part, Share};
 pub use locate::{holds, is_pattern, is_source, is_zip, matches};
 
+use crate::hash::Hash;
 use crate::spec::{Spec, show_bytes};
 
 /// Contents by path, with `/` between folders.
@@ -158,6 +159,11 @@ impl Submission {
     /// Whether `word` is one of the spec's `files`, as it is written there.
     pub fn is_wanted(&self, word: &str) -> bool {
         self.wanted.iter().any(|wanted| wanted == word)
+    }
+
+    /// Of the student's own files. Marks are tied to it.
+    pub fn hash(&self) -> Hash {
+        Hash::of_files(self.files.iter().filter(|(path, _)| self.is_own(path)))
     }
 
     pub fn own_files(&self) -> impl Iterator<Item = &str> {

@@ -4,7 +4,7 @@ mod encoding;
 mod visible;
 
 pub use encoding::{SavedAs, decode_file, decode_output, stray_byte};
-pub use visible::{is_invisible, visible};
+pub use visible::{is_ci_command, is_invisible, log_line, visible};
 
 /// The candidate that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -18,6 +18,11 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|(distance, _)| *distance <= allowed)
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// Whether `name` stands in `code` as a whole word.
+pub fn mentions(code: &str, name: &str) -> bool {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
 }
 
 /// At most `limit` characters of `text`, with an ellipsis where it was cut.

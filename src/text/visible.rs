@@ -33,6 +33,16 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
+/// A whole line that is safe in a terminal or a CI log, with its line end.
+pub fn log_line(text: &str) -> String {
+    format!("{}{}\n", if is_ci_command(text) { "|" } else { "" }, visible(text))
+}
+
+/// A CI runner takes a line that starts with `::` for a command, however it is indented.
+pub fn is_ci_command(line: &str) -> bool {
+    line.trim_start().starts_with("::")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,7 +1,9 @@
 //! Tests of the `gradelark` command, run as its users run it. One binary, so that it links once.
 
 mod accidents;
+mod browser;
 mod checkers;
+mod class;
 mod confinement;
 mod docs;
 mod doctests;
@@ -15,6 +17,7 @@ mod loading;
 mod odds;
 mod parity;
 mod record;
+mod review;
 mod scoring;
 mod spec_errors;
 mod steps;

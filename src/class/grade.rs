@@ -1,0 +1,153 @@
+//! Grades each student of a download, running only the tests that have no stored result.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Problem;
+use super::download::Download;
+use super::store::{FORMAT, Graded, Store, TestInfo};
+use crate::fault::Fault;
+use crate::hash::Hash;
+use crate::python::{Launch, Worker};
+use crate::result::{Report, Status, TestResult};
+use crate::sandbox::check_interrupt;
+use crate::spec::{Kind, Spec};
+use crate::submission::Submission;
+use crate::{engine, parallel};
+
+/// How much of a submission is kept for the marker to read.
+const MAX_SHOWN_BYTES: usize = 2 << 20;
+
+pub struct Grading<'a> {
+    pub spec: &'a Spec,
+    pub download: &'a Download,
+    pub store: &'a Store,
+    pub launch: Launch,
+    pub may_run_unconfined: bool,
+    pub tests: &'a [TestInfo],
+}
+
+/// Counts of tests.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Tally {
+    pub run: usize,
+    pub reused: usize,
+    pub errors: usize,
+}
+
+/// A thread's worker, started when its first test needs it.
+type Lane = Option<Result<Worker, Fault>>;
+
+impl TestInfo {
+    pub fn all_of(spec: &Spec, launch: &Launch) -> Vec<Self> {
+        let grader = (env!("CARGO_PKG_VERSION"), env!("GRADELARK_BUILD"));
+        let tools = Hash::of(&(grader, launch.interpreter.identity()));
+        let info = |(test, fingerprint): (&crate::spec::Test, Hash)| Self {
+            name: test.name.clone(),
+            points: test.points,
+            hidden: test.hidden,
+            bonus: test.bonus,
+            is_rubric: matches!(test.kind, Kind::Manual(_)),
+            key: Hash::of(&(fingerprint, tools)),
+        };
+        spec.tests.iter().zip(spec.fingerprints()).map(info).collect()
+    }
+}
+
+impl Grading<'_> {
+    /// `students` are indexes in the download. `advance` is called after each.
+    pub fn run(
+        &self,
+        students: &[usize],
+        jobs: usize,
+        advance: impl Fn() + Sync,
+    ) -> Result<Tally, Problem> {
+        let tallies = parallel::map(students.len(), jobs, |lane: &mut Lane, number| {
+            self.grade(lane, students[number]).inspect(|_| advance())
+        })?;
+        Ok(tallies.iter().fold(Tally::default(), |sum, one| Tally {
+            run: sum.run + one.run,
+            reused: sum.reused + one.reused,
+            errors: sum.errors + one.errors,
+        }))
+    }
+
+    fn grade(&self, lane: &mut Lane, index: usize) -> Result<Tally, Problem> {
+        check_interrupt()?;
+        let student = &self.download.students[index].id;
+        let submission = self.download.submission(index, self.spec);
+        let hash = submission.as_ref().map_or_else(Hash::of, Submission::hash);
+        let keys: Vec<Hash> = self.tests.iter().map(|test| Hash::of(&(test.key, hash))).collect();
+        let old = self.store.graded(student);
+        let known = old.as_ref().map(|old| reusable(old, &keys)).unwrap_or_default();
+        let mut tally = Tally { run: keys.len() - known.len(), reused: known.len(), errors: 0 };
+        if tally.run == 0 && old.as_ref().is_some_and(|old| old.keys == keys) {
+            return Ok(tally);
+        }
+        let mut report = match &submission {
+            Ok(submission) => self.run_tests(lane, submission, known)?,
+            Err(problem) => {
+                engine::leave_to_marker(self.spec, &format!("The work was not graded: {problem}."))
+            }
+        };
+        // The runs that left these notes were not repeated.
+        for note in old.into_iter().filter(|_| tally.reused > 0).flat_map(|old| old.report.notes) {
+            if !report.notes.contains(&note) {
+                report.notes.push(note);
+            }
+        }
+        tally.errors = report.tests.iter().filter(|test| test.status == Status::Error).count();
+        self.store.save_graded(&Graded {
+            format: FORMAT,
+            student: student.clone(),
+            submission: hash,
+            keys,
+            report,
+            files: submission.as_ref().map(readable_files).unwrap_or_default(),
+        })?;
+        Ok(tally)
+    }
+
+    fn run_tests(
+        &self,
+        lane: &mut Lane,
+        submission: &Submission,
+        known: BTreeMap<usize, TestResult>,
+    ) -> Result<Report, Fault> {
+        let worker = lane.get_or_insert_with(|| Worker::new(self.launch.clone()));
+        if let Ok(worker) = worker
+            && worker.protections().is_unconfined()
+            && !self.may_run_unconfined
+        {
+            return Err(Fault::Setup(format!(
+                "this machine cannot confine student code. {} To grade all the same, add --allow-unconfined.",
+                worker.protections().gaps().join(" ")
+            )));
+        }
+        let all: Vec<usize> = (0..self.tests.len()).collect();
+        let worker = worker.as_mut().map_err(|fault| fault.clone());
+        engine::grade(self.spec, submission, worker, &all, known)
+    }
+}
+
+/// By the index that each test has now. A fault is never reused.
+fn reusable(old: &Graded, keys: &[Hash]) -> BTreeMap<usize, TestResult> {
+    let find = |(index, key): (usize, &Hash)| {
+        let test = old.report.tests.get(old.keys.iter().position(|old| old == key)?)?;
+        (test.status != Status::Error).then(|| (index, test.clone()))
+    };
+    keys.iter().enumerate().filter_map(find).collect()
+}
+
+fn readable_files(submission: &Submission) -> BTreeMap<String, Option<String>> {
+    let mut paths: Vec<&str> = submission.own_files().collect();
+    paths.sort_by_key(|path| submission.files[*path].len());
+    let mut total = 0;
+    let read = |path: &str| {
+        total += submission.files[path].len();
+        let text = (total <= MAX_SHOWN_BYTES).then(|| submission.source(path)).flatten();
+        (path.to_owned(), text.filter(|text| !text.contains('\0')))
+    };
+    paths.into_iter().map(read).collect()
+}

@@ -1,0 +1,202 @@
+//! Lateness. Days are those of the calendar in the course's zone, whatever the clocks do between.
+
+use jiff::tz::TimeZone;
+use jiff::{Span, ToSpan, ZonedDateTime};
+use serde::{Deserialize, Serialize};
+
+use super::HandedIn;
+use super::times::{self, TimeReader};
+use crate::result::{rounded, show_points};
+use crate::text::{closest, count};
+
+/// As the instructor wrote them.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct LateRules {
+    pub due: Option<String>,
+    pub zone: Option<String>,
+    pub grace: Option<String>,
+    pub penalty: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lateness {
+    #[default]
+    NoDueTime,
+    OnTime,
+    Late {
+        days: u32,
+        /// In points.
+        penalty: f64,
+    },
+    /// The download does not say when it was handed in.
+    Unknown,
+}
+
+pub struct Deadline {
+    due: ZonedDateTime,
+    grace: Span,
+    points_per_day: f64,
+}
+
+impl LateRules {
+    /// `None` if there is no due time.
+    pub fn deadline(&self, max_score: f64) -> Result<Option<Deadline>, String> {
+        let Some(due) = &self.due else {
+            return match self.grace.as_ref().or(self.penalty.as_ref()) {
+                Some(_) => {
+                    Err(format!("lateness needs a due time: add --due \"{}\"", times::EXAMPLE))
+                }
+                None => Ok(None),
+            };
+        };
+        let zone = zone(self.zone.as_deref())?;
+        let due = TimeReader::new([]).read(due).map_err(|problem| format!("--due: {problem}"))?;
+        let grace = self.grace.as_deref().unwrap_or("0s");
+        let penalty = self.penalty.as_deref().unwrap_or("0").trim();
+        let (number, unit) =
+            penalty.strip_suffix('%').map_or((penalty, 1.0), |share| (share, max_score / 100.0));
+        let number =
+            number.trim().parse::<f64>().ok().filter(|number| (0.0..=1e9).contains(number));
+        Ok(Some(Deadline {
+            due: exactly(due, &zone).map_err(|problem| format!("--due: {problem}"))?,
+            grace: times::length(grace)
+                .ok_or(format!("--grace `{grace}` is not a length of time, such as 15m or 2h"))?,
+            points_per_day: unit
+                * number
+                    .ok_or(format!("--penalty `{penalty}` is neither like 10% nor like 2.5"))?,
+        }))
+    }
+
+    pub fn describe(&self) -> Option<String> {
+        let mut text = format!("Due {} in {}", self.due.as_ref()?, self.zone.as_ref()?);
+        text.extend(self.grace.iter().map(|grace| format!(", with {grace} of grace")));
+        text.extend(self.penalty.iter().map(|penalty| format!("; each day late costs {penalty}")));
+        Some(text + ".")
+    }
+}
+
+fn zone(name: Option<&str>) -> Result<TimeZone, String> {
+    let name = name.ok_or("a due time needs its zone: add one such as --zone America/New_York")?;
+    TimeZone::get(name).map_err(|_| {
+        let known: Vec<String> = jiff::tz::db().available().map(|zone| zone.to_string()).collect();
+        let meant = closest(name, known.iter().map(String::as_str));
+        format!("there is no zone `{name}`; name one such as {}", meant.unwrap_or("Europe/London"))
+    })
+}
+
+/// A deadline may not be one of the times that a change of the clocks skips or repeats.
+fn exactly(time: HandedIn, zone: &TimeZone) -> Result<ZonedDateTime, String> {
+    match time {
+        HandedIn::At(moment) => Ok(moment.to_zoned_datetime(zone.clone())),
+        HandedIn::Local(time) => {
+            zone.to_ambiguous_zoned_datetime(time).unambiguous().map_err(|_| {
+                format!("the clocks change around {time}; add its offset, as in {time}-05:00")
+            })
+        }
+    }
+}
+
+impl Deadline {
+    /// A student's own due time. `text` is a number of days, a length of time or a new due time.
+    pub fn extended(&self, text: &str, times: &TimeReader) -> Result<ZonedDateTime, String> {
+        let days = text.trim().replace(',', ".").parse().ok();
+        let days = days.filter(|days: &f64| (0.0..1000.0).contains(days));
+        let span = days.map(|days| (days as i64).days().minutes((days.fract() * 1440.0) as i64));
+        match span.or_else(|| times::length(text)) {
+            Some(span) => Ok(self.due.saturating_add(span)),
+            None => exactly(
+                times.read(text).map_err(|problem| format!("{problem}, or as a number of days"))?,
+                self.due.time_zone(),
+            ),
+        }
+    }
+
+    pub fn judge(&self, handed_in: Option<HandedIn>, own_due: Option<&ZonedDateTime>) -> Lateness {
+        let moment = handed_in.and_then(|time| match time {
+            HandedIn::At(moment) => Some(moment),
+            // In the hour that repeats, the student has the benefit of the doubt.
+            HandedIn::Local(time) => {
+                self.due.time_zone().to_ambiguous_timestamp(time).earlier().ok()
+            }
+        });
+        let Some(moment) = moment else { return Lateness::Unknown };
+        let due = own_due.unwrap_or(&self.due);
+        let is_within = |days: &u32| {
+            moment
+                <= due
+                    .saturating_add(i64::from(*days).days())
+                    .saturating_add(self.grace)
+                    .timestamp()
+        };
+        let at_least =
+            (moment.duration_since(due.saturating_add(self.grace).timestamp()).as_hours() / 24 - 1)
+                .max(0);
+        match (at_least as u32..).take(5).find(is_within) {
+            Some(0) => Lateness::OnTime,
+            Some(days) => {
+                Lateness::Late { days, penalty: rounded(f64::from(days) * self.points_per_day) }
+            }
+            None => Lateness::Unknown,
+        }
+    }
+}
+
+impl Lateness {
+    /// For the student. `taken` is what the penalty came to.
+    pub fn remark(self, taken: f64) -> Option<String> {
+        let Lateness::Late { days, .. } = self else { return None };
+        let noun = if taken == 1.0 { "point" } else { "points" };
+        let cost = (taken > 0.0).then(|| format!(", which cost {} {noun}", show_points(taken)));
+        Some(format!("Handed in {} late{}.", count(days as usize, "day"), cost.unwrap_or_default()))
+    }
+
+    /// For a column headed "days late".
+    pub fn cell(self) -> String {
+        match self {
+            Lateness::NoDueTime => String::new(),
+            Lateness::OnTime => "0".into(),
+            Lateness::Late { days, .. } => days.to_string(),
+            Lateness::Unknown => "unknown".into(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn days_late(due: &str, grace: &str, extension: Option<&str>, handed_in: &str) -> String {
+        let rules = LateRules {
+            due: Some(due.into()),
+            zone: Some("America/New_York".into()),
+            grace: Some(grace.into()),
+            penalty: None,
+        };
+        let (deadline, times) = (rules.deadline(100.0).unwrap().unwrap(), TimeReader::new([]));
+        let own_due = extension.map(|text| deadline.extended(text, &times).unwrap());
+        deadline.judge(times.read(handed_in).ok(), own_due.as_ref()).cell()
+    }
+
+    #[test]
+    fn days_follow_the_calendar_when_the_clocks_change() {
+        assert_eq!(days_late("2026-10-31 20:00", "0s", None, "2026-11-01 19:30"), "1");
+        assert_eq!(days_late("2026-10-31 20:00", "0s", None, "2026-11-02T00:30Z"), "1");
+        assert_eq!(days_late("2026-03-07 20:00", "0s", None, "2026-03-08 20:30"), "2");
+        assert_eq!(days_late("2026-03-07 20:00", "0s", None, "2026-11-07 20:00"), "245");
+    }
+
+    #[test]
+    fn grace_and_extensions_move_the_deadline() {
+        let due = "2026-10-10 20:00";
+        assert_eq!(days_late(due, "0s", None, due), "0");
+        assert_eq!(days_late(due, "15m", None, "2026-10-10 20:15"), "0");
+        assert_eq!(days_late(due, "15m", None, "2026-10-10 20:15:01"), "1");
+        for extension in ["2", "1,75", "2 days", "48h", "2026-10-12 12:00"] {
+            assert_eq!(days_late(due, "0s", Some(extension), "2026-10-12 11:00"), "0");
+            assert_eq!(days_late(due, "0s", Some(extension), "2026-10-12 21:00"), "1");
+        }
+        assert_eq!(days_late(due, "0s", None, ""), "unknown");
+    }
+}

@@ -1,0 +1,135 @@
+//! `marks.toml`: what markers decided. Only `review` and the instructor's editor write it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
+
+use super::Problem;
+use super::store::Store;
+use crate::hash::Hash;
+use crate::spec::Document;
+
+pub const MARKS: &str = "marks.toml";
+const FORMAT: u32 = 1;
+const HEADER: &str =
+    "# Marks and comments. No regrade changes this file, and you may edit it.\nformat = 1\n";
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mark {
+    pub student: String,
+    /// `None` for a comment on the whole submission.
+    pub test: Option<String>,
+    pub score: Option<f64>,
+    /// The points that the test had at the time.
+    pub out_of: Option<f64>,
+    pub comment: Option<String>,
+    /// What the marker was looking at.
+    pub submission: Option<Hash>,
+    /// Whether it was given to a group, so that the group's next mark may replace it.
+    #[serde(default)]
+    pub group: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: u32,
+    #[serde(default)]
+    mark: Vec<Mark>,
+}
+
+#[derive(Default)]
+pub struct Marks {
+    document: Document,
+    by_student: BTreeMap<String, Vec<Mark>>,
+}
+
+impl Marks {
+    pub fn read(store: &Store) -> Result<Self, Problem> {
+        let path = store.path(MARKS);
+        let mut document = Document::read_or_empty(&path).map_err(|error| error.message)?;
+        if document.text.trim().is_empty() {
+            HEADER.clone_into(&mut document.text);
+        }
+        let file: File = toml::from_str(&document.text).map_err(|error| {
+            let line =
+                document.text[..error.span().unwrap_or(0..0).start].matches('\n').count() + 1;
+            format!("{}, line {line}: {}; correct that line", path.display(), error.message())
+        })?;
+        if file.format != FORMAT {
+            let problem = format!("has format {}; install a newer gradelark", file.format);
+            return Err(format!("{} {problem}", path.display()).into());
+        }
+        let mut marks = Self { document, by_student: BTreeMap::new() };
+        for mark in file.mark {
+            let problem = if marks.get(&mark.student, mark.test.as_deref()).is_some() {
+                "two marks for one test; delete one"
+            } else if mark.score.is_some_and(|score| !(0.0..=1e9).contains(&score)) {
+                "a score that is not a number from 0 up; correct it"
+            } else if mark.score.is_some() && mark.test.is_none() {
+                "a score without a `test`; name one"
+            } else {
+                marks.by_student.entry(mark.student.clone()).or_default().push(mark);
+                continue;
+            };
+            return Err(format!("{}: {} has {problem}", path.display(), mark.student).into());
+        }
+        Ok(marks)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Mark> {
+        self.by_student.values().flatten()
+    }
+
+    pub fn of(&self, student: &str) -> &[Mark] {
+        self.by_student.get(student).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn get(&self, student: &str, test: Option<&str>) -> Option<&Mark> {
+        self.of(student).iter().find(|mark| mark.test.as_deref() == test)
+    }
+
+    /// Writes the marks that `decide` makes of the present ones. One that says nothing is removed.
+    /// The rest of the file stays as it is, comments included.
+    pub fn change(store: &Store, decide: impl FnOnce(&Self) -> Vec<Mark>) -> Result<(), Problem> {
+        let _lock = store.lock("marks")?;
+        let marks = Self::read(store)?;
+        let mut file: DocumentMut =
+            marks.document.text.parse().map_err(|error| format!("{error}"))?;
+        let tables = file.remove("mark").and_then(|item| item.into_array_of_tables().ok());
+        let mut tables: Vec<Table> = tables.into_iter().flatten().collect();
+        for mark in decide(&marks) {
+            let place = tables.iter().position(|table| {
+                let text = |key| table.get(key).and_then(Item::as_str);
+                text("student") == Some(&mark.student) && text("test") == mark.test.as_deref()
+            });
+            match (place, mark.score.is_some() || mark.comment.is_some()) {
+                (Some(place), true) => mark.fill(&mut tables[place]),
+                (Some(place), false) => drop(tables.remove(place)),
+                (None, true) => mark.fill(tables.push_mut(Table::new())),
+                (None, false) => {}
+            }
+        }
+        file.insert("mark", ArrayOfTables::from_iter(tables).into());
+        Ok(store.write_durably(MARKS, &marks.document.saved_as.encode(&file.to_string()))?)
+    }
+}
+
+impl Mark {
+    fn fill(&self, table: &mut Table) {
+        let values: [(&str, Option<toml_edit::Value>); 7] = [
+            ("student", Some(self.student.as_str().into())),
+            ("test", self.test.as_ref().map(Into::into)),
+            ("score", self.score.map(Into::into)),
+            ("out_of", self.score.and(self.out_of).map(Into::into)),
+            ("comment", self.comment.as_ref().map(Into::into)),
+            ("submission", self.submission.map(|hash| hash.to_string().into())),
+            ("group", self.group.then_some(true.into())),
+        ];
+        for (key, value) in values {
+            table[key] = value.map_or(Item::None, Item::Value);
+        }
+    }
+}

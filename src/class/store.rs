@@ -1,0 +1,244 @@
+//! The results folder. Each file is replaced in one step, so a kill at any moment damages none.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::late::{LateRules, Lateness};
+use super::{Problem, Source, Student, Unclaimed};
+use crate::fault::{Fault, OrFault};
+use crate::hash::Hash;
+use crate::result::Report;
+use crate::sandbox::check_interrupt;
+use crate::spec::snapshot::slug;
+
+/// The newest layout of the folder that this release reads.
+pub const FORMAT: u32 = 1;
+
+pub const RECORD: &str = "class.json";
+pub const GRADES: &str = "grades.csv";
+pub const INDEX: &str = "index.html";
+pub const FEEDBACK: &str = "feedback";
+const RESULTS: &str = "results";
+const DRAFTS: &str = ".drafts";
+
+/// `class.json`: the class as the last `grade` found it.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Record {
+    pub format: u32,
+    /// False from the start of a `grade` until each student has a result.
+    pub is_complete: bool,
+    pub title: String,
+    pub max_score: f64,
+    pub source: Source,
+    pub settings: Settings,
+    pub tests: Vec<TestInfo>,
+    pub entries: Vec<Entry>,
+    pub unclaimed: Vec<Unclaimed>,
+}
+
+/// The options that later runs keep unless they are given again.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Settings {
+    pub roster: Option<PathBuf>,
+    pub extensions: Option<PathBuf>,
+    pub late: LateRules,
+    pub releases_hidden: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct TestInfo {
+    pub name: String,
+    pub points: f64,
+    pub hidden: bool,
+    pub bonus: bool,
+    /// Whether it is a line of the rubric, which is always a person's to mark.
+    pub is_rubric: bool,
+    pub key: Hash,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Entry {
+    pub student: Student,
+    pub has_work: bool,
+    pub lateness: Lateness,
+}
+
+/// `results/STUDENT.json`
+#[derive(Deserialize, Serialize)]
+pub struct Graded {
+    pub format: u32,
+    pub student: String,
+    /// Of the student's own files.
+    pub submission: Hash,
+    /// For each test: a hash of the test, the submission, the interpreter and the grader.
+    pub keys: Vec<Hash>,
+    pub report: Report,
+    /// The student's text files, for the marker. `None` is a file that cannot be shown.
+    pub files: BTreeMap<String, Option<String>>,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
+
+#[derive(Clone)]
+pub struct Store {
+    pub folder: PathBuf,
+}
+
+impl Store {
+    /// Makes the folder if need be. One whose files it would overwrite must be its own.
+    pub fn create(folder: &Path) -> Result<Self, Problem> {
+        let store = Self { folder: folder.to_owned() };
+        let is_own = store.path(DRAFTS).exists() || store.path(RECORD).exists();
+        let mut clashes =
+            [GRADES, INDEX, FEEDBACK, RESULTS].map(|name| store.path(name)).into_iter();
+        if let Some(clash) = clashes.find(|path| path.exists()).filter(|_| !is_own) {
+            let problem = "is not gradelark's, and would be overwritten; choose another --out";
+            return Err(format!("{} {problem}", clash.display()).into());
+        }
+        for part in [DRAFTS, RESULTS, FEEDBACK] {
+            fs::create_dir_all(store.path(part)).map_err(|error| {
+                format!(
+                    "cannot make the folder {}: {error}; choose another --out",
+                    folder.display()
+                )
+            })?;
+        }
+        Ok(store)
+    }
+
+    pub fn open(folder: &Path) -> Result<Self, Problem> {
+        if !folder.join(RECORD).exists() {
+            let mend = "name the folder that `gradelark grade --out` wrote";
+            return Err(format!("there are no results in {}; {mend}", folder.display()).into());
+        }
+        Self::create(folder)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    /// Held until it is dropped or the process dies. `None` if another process has it.
+    pub fn try_lock(&self, name: &str) -> Result<Option<File>, Fault> {
+        let attempt = format!("lock {}", self.folder.display());
+        let file = File::create(self.path(&format!(".{name}.lock"))).or_setup(&attempt)?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => Ok(None),
+            locked => locked.map(|()| Some(file)).or_setup(&attempt),
+        }
+    }
+
+    pub fn lock(&self, name: &str) -> Result<File, Fault> {
+        loop {
+            if let Some(lock) = self.try_lock(name)? {
+                return Ok(lock);
+            }
+            check_interrupt()?;
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    /// Removes what a killed run was writing. A young draft may be a live one's.
+    pub fn sweep(&self) {
+        for draft in fs::read_dir(self.path(DRAFTS)).into_iter().flatten().flatten() {
+            let age = draft.metadata().ok().and_then(|draft| draft.modified().ok()?.elapsed().ok());
+            if age.is_some_and(|age| age > Duration::from_secs(600)) {
+                let _ = fs::remove_file(draft.path());
+            }
+        }
+    }
+
+    /// For a file that can be made again. One that already holds `contents` is left alone.
+    pub fn write(&self, name: &str, contents: &[u8]) -> Result<(), Fault> {
+        self.replace(name, contents, |_| Ok(()))
+    }
+
+    /// For a file that must also survive a power cut.
+    pub fn write_durably(&self, name: &str, contents: &[u8]) -> Result<(), Fault> {
+        self.replace(name, contents, File::sync_all)
+    }
+
+    fn replace(
+        &self,
+        name: &str,
+        contents: &[u8],
+        settle: fn(&File) -> io::Result<()>,
+    ) -> Result<(), Fault> {
+        let path = self.path(name);
+        let write = || -> io::Result<()> {
+            let mut draft = tempfile::Builder::new()
+                .make_in(self.path(DRAFTS), |draft| File::create_new(draft))?;
+            draft.write_all(contents)?;
+            settle(draft.as_file())?;
+            Ok(draft.persist(&path).map(drop)?)
+        };
+        if fs::read(&path).is_ok_and(|old| old == contents) {
+            return Ok(());
+        }
+        write().or_setup(&format!("write {}", path.display()))
+    }
+
+    /// `None` if it is missing or damaged.
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.path(name)).ok()?).ok()
+    }
+
+    pub fn record(&self) -> Result<Option<Record>, Problem> {
+        let path = self.path(RECORD);
+        match self.read::<Record>(RECORD) {
+            Some(record) if record.format == FORMAT => Ok(Some(record)),
+            None if !path.exists() => Ok(None),
+            _ => Err(match self.read::<Version>(RECORD).filter(|found| found.format != FORMAT) {
+                Some(Version { format }) => format!(
+                    "{} has format {format}, and this gradelark reads format {FORMAT}; install a newer one",
+                    self.folder.display()
+                ),
+                None => format!(
+                    "{} is damaged; delete it and run `gradelark grade` again, which keeps results and marks",
+                    path.display()
+                ),
+            }
+            .into()),
+        }
+    }
+
+    pub fn save_record(&self, record: &Record) -> Result<(), Fault> {
+        self.write_durably(RECORD, &json(record))
+    }
+
+    pub fn graded(&self, student: &str) -> Option<Graded> {
+        let graded: Graded = self.read(&format!("{RESULTS}/{}.json", file_stem(student)))?;
+        (graded.format == FORMAT && graded.student == student).then_some(graded)
+    }
+
+    pub fn save_graded(&self, graded: &Graded) -> Result<(), Fault> {
+        self.write(&format!("{RESULTS}/{}.json", file_stem(&graded.student)), &json(graded))
+    }
+}
+
+pub fn json(data: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(data).expect("results are plain data")
+}
+
+/// The path of a student's page within the folder, which also serves as its address.
+pub fn feedback_page(student: &str) -> String {
+    format!("{FEEDBACK}/{}.html", file_stem(student))
+}
+
+/// The id itself where that is safe in any file system and in a link.
+fn file_stem(id: &str) -> String {
+    let is_safe = id.starts_with(char::is_alphanumeric)
+        && id.len() <= 100
+        && id.chars().all(|c| c.is_alphanumeric() || "-_.@".contains(c));
+    if is_safe { id.to_owned() } else { format!("{}+{:.12}", slug(id), Hash::of(&id).to_string()) }
+}

@@ -1,0 +1,124 @@
+//! Results as HTML that needs no other file. The templates escape all text.
+
+use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::{evidence, pending_remark};
+use crate::result::{Evidence, Excerpt, Picture, Report, Status, TestResult, show_points};
+use crate::text::{count, visible};
+
+pub const STYLE: &str = include_str!("style.css");
+
+/// A page for one student.
+#[derive(Template)]
+#[template(path = "report/html/feedback.html")]
+pub struct Feedback<'a> {
+    pub title: &'a str,
+    pub student: Option<String>,
+    pub score: Option<f64>,
+    pub max_score: f64,
+    /// What explains the score, beyond the tests.
+    pub remarks: Vec<String>,
+    pub comment: Option<&'a str>,
+    pub notes: &'a [String],
+    pub lines: Vec<Line<'a>>,
+}
+
+pub struct Line<'a> {
+    pub test: &'a TestResult,
+    /// What a marker gave instead.
+    pub marked: Option<f64>,
+    pub comment: Option<&'a str>,
+}
+
+/// Why a test did not pass, as a fragment.
+#[derive(Template)]
+#[template(path = "report/html/details.html")]
+pub struct Details<'a> {
+    pub test: &'a TestResult,
+    pub with_hint: bool,
+}
+
+/// A line of an excerpt.
+enum Row {
+    Plain(String),
+    Differs(String, String),
+    Aside(String),
+}
+
+pub fn page(report: &Report) -> String {
+    let lines = report.tests.iter().map(|test| Line { test, marked: None, comment: None });
+    let feedback = Feedback {
+        title: &report.title,
+        student: None,
+        score: report.score,
+        max_score: report.max_score,
+        remarks: pending_remark(report.pending).into_iter().collect(),
+        comment: None,
+        notes: &report.notes,
+        lines: lines.collect(),
+    };
+    feedback.to_string()
+}
+
+impl Line<'_> {
+    /// The word on its badge, which is also the badge's class.
+    fn badge(&self) -> &'static str {
+        if self.marked.is_some() { "marked" } else { self.test.status.word() }
+    }
+
+    fn earned(&self) -> String {
+        let automatic = self.test.score.filter(|_| self.test.status != Status::Manual);
+        self.marked.or(automatic).map_or("?".into(), show_points)
+    }
+
+    fn details(&self) -> Details<'_> {
+        Details { test: self.test, with_hint: true }
+    }
+
+    fn has_details(&self) -> bool {
+        self.comment.is_some() || !self.test.message.is_empty() || !self.test.notes.is_empty()
+    }
+}
+
+/// Text of several lines, with its invisible characters spelt out.
+fn shown(text: &str) -> String {
+    text.lines().map(visible).collect::<Vec<_>>().join("\n")
+}
+
+/// Prose as (text, is code) pieces: messages put code between backticks.
+fn pieces(text: &str) -> Vec<(String, bool)> {
+    let text = shown(text);
+    if text.matches('`').count() % 2 == 1 {
+        return vec![(text, false)];
+    }
+    text.split('`').map(str::to_owned).zip([false, true].into_iter().cycle()).collect()
+}
+
+fn rows(excerpt: &Excerpt, evidence: &Evidence) -> Vec<Row> {
+    if excerpt.lines.is_empty() {
+        return vec![Row::Aside("nothing".into())];
+    }
+    let aside = |lines, place| (lines > 0).then(|| format!("{} {place}", count(lines, "line")));
+    let mut rows = Vec::from_iter(aside(excerpt.lines_before, "above").map(Row::Aside));
+    for (index, line) in excerpt.lines.iter().enumerate() {
+        rows.push(match excerpt.mark.filter(|mark| mark.line == index) {
+            None => Row::Plain(visible(line)),
+            Some(mark) => {
+                let show_spaces = evidence::is_about_spaces(evidence);
+                let (same, rest) = evidence::split_at_difference(line, mark.column, show_spaces);
+                Row::Differs(visible(&same), visible(&rest))
+            }
+        });
+    }
+    if excerpt.mark.is_some_and(|mark| mark.line == excerpt.lines.len()) {
+        rows.push(Row::Differs(String::new(), "(nothing more)".into()));
+    }
+    rows.extend(aside(excerpt.lines_after, "below").map(Row::Aside));
+    rows
+}
+
+/// As the source of an image, in which nothing can run.
+fn data_url(picture: &Picture) -> String {
+    format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(&picture.svg))
+}
