@@ -48,7 +48,7 @@ impl TimeReader {
 }
 
 fn local(text: &str, date: &str) -> Option<DateTime> {
-    let mut text = text.to_lowercase().replace([',', '\u{202f}'], " ").replace(" at ", " ");
+    let mut text = text.trim().to_lowercase().replace([',', '\u{202f}'], " ").replace(" at ", " ");
     if text.get(10..11) == Some("t") && text[..10].ends_with(|c: char| c.is_ascii_digit()) {
         text.replace_range(10..11, " ");
     }
