@@ -7,6 +7,7 @@ use jiff::ZonedDateTime;
 
 use super::Student;
 use super::late::{Deadline, Lateness};
+use super::matching::share_name;
 use super::roster::{Person, Roster};
 use super::store::{Entry, Settings};
 use super::times::TimeReader;
@@ -58,9 +59,17 @@ impl Enrolment {
         }
         let mut ids: BTreeSet<String> =
             self.students.iter().map(|known| known.id.clone()).collect();
-        for (Person { student: person, line, .. }, place) in roster.people.iter().zip(&mut places) {
+        for (row, place) in roster.people.iter().zip(&mut places) {
+            let Person { student: person, line, .. } = row;
             if let Some(student) = place.map(|index| &mut self.students[index]) {
-                student.name = person.name.clone().or(student.name.take());
+                if row.is_in_team(student) {
+                    student.members.push(person.clone());
+                    continue;
+                }
+                // A name that is unlike the roster's may be a group's, which `export` must see.
+                if student.name.is_none() || share_name(person, student) {
+                    student.name = person.name.clone().or(student.name.take());
+                }
                 for id in person.aliases.iter().chain([&person.id]) {
                     if *id != student.id && !student.aliases.contains(id) {
                         student.aliases.push(id.clone());

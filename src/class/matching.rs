@@ -51,11 +51,31 @@ pub fn assign(people: &[Person], students: &[Student]) -> Vec<Option<usize>> {
 fn teams(people: &[Person], students: &[&Student]) -> Vec<Option<usize>> {
     let named = index(students, |student| vec![squash(name(student))]);
     let team = |person: &Person| match named.get(&squash(person.group.as_ref()?))?[..] {
-        // A group called `2` is not the student with that number.
-        [only] if name(students[only]).contains(char::is_alphabetic) => Some(only),
+        [only] if person.is_in_team(students[only]) => Some(only),
         _ => None,
     };
     people.iter().map(team).collect()
+}
+
+impl Person {
+    pub fn is_in_team(&self, student: &Student) -> bool {
+        // A group called `2` is not the folder with that number.
+        let is_named = student.name.is_some() || student.id.contains(char::is_alphabetic);
+        is_named
+            && self.group.as_deref().is_some_and(|group| squash(group) == squash(name(student)))
+    }
+}
+
+pub fn share_id(one: &Student, other: &Student) -> bool {
+    overlap(&loose_ids(one), &loose_ids(other))
+}
+
+pub fn share_name(one: &Student, other: &Student) -> bool {
+    sorted_name(one) == sorted_name(other) || overlap(&squashed_names(one), &squashed_names(other))
+}
+
+fn overlap(these: &[String], those: &[String]) -> bool {
+    these.iter().any(|key| those.contains(key))
 }
 
 /// Who shares a key with whom.

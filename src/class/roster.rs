@@ -91,8 +91,9 @@ impl Roster {
         let mut people: Vec<Person> = Vec::new();
         let mut seen = HashMap::new();
         let is_header = |row: &&Row| row.cells == sheet.rows[header].cells;
-        for row in
-            sheet.rows[header..].iter().filter(|row| !is_header(row) && !is_about_columns(row))
+        for row in sheet.rows[header..]
+            .iter()
+            .filter(|row| !is_header(row) && !is_about_columns(row) && !is_footer(row))
         {
             let Some(person) = columns.person(row) else { continue };
             let index = *seen.entry(person.student.id.clone()).or_insert(people.len());
@@ -148,7 +149,15 @@ pub(super) fn header(sheet: &Sheet) -> Result<usize, String> {
 
 /// Canvas puts such rows below its header.
 pub(super) fn is_about_columns(row: &Row) -> bool {
-    squash(row.cell(0)) == "pointspossible"
+    row.cells.iter().any(|cell| squash(cell) == "pointspossible")
+}
+
+/// A total or a rule below the table.
+fn is_footer(row: &Row) -> bool {
+    let first = row.cells.iter().find(|cell| cell.contains(char::is_alphanumeric));
+    first.is_none_or(|cell| {
+        ["total", "totals", "average", "overallaverage"].contains(&squash(cell).as_str())
+    })
 }
 
 impl Columns {
@@ -212,4 +221,83 @@ fn bare_id(cell: &str, is_participant: bool) -> &str {
     let cell = cell.trim_start_matches(['#', '\'']);
     let number = cell.rsplit_once(char::is_whitespace).map(|(_, number)| number);
     number.filter(|number| is_participant && number.parse::<u64>().is_ok()).unwrap_or(cell)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn roster(bytes: impl AsRef<[u8]>) -> Result<Roster, String> {
+        Roster::of(&Sheet::parse(bytes.as_ref())?)
+    }
+
+    /// `students` are (id, name).
+    fn assigned(text: &str, students: &[(&str, &str)]) -> Vec<Option<usize>> {
+        let student = |(id, name): &(&str, &str)| Student {
+            id: (*id).into(),
+            name: (!name.is_empty()).then(|| (*name).into()),
+            ..Student::default()
+        };
+        roster(text).unwrap().assign(&students.iter().map(student).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn a_roster_is_read_however_it_was_saved() {
+        let saved: [&[u8]; 4] = [
+            b"\xef\xbb\xbfid,name,extension\r\n007,Student \xc3\x89,2d\r\n",
+            b"sep=;\nClass list;;\n;;\nStudent ID; First name ;Surname;Due\n\n'007 ;Student;\xc9;2d\nTotal;;;1\n",
+            b"Full name\tE-mail\tExtension\rStudent  \xc3\x89\t007\t2d",
+            b"Identifier,Full name,Extension\n\"Participant 007\",\"Student \xc3\x89\",2d\n",
+        ];
+        for bytes in saved {
+            let people = roster(bytes).unwrap().people;
+            let read: Vec<_> =
+                people.iter().map(|one| (one.student.label(), one.extension.as_deref())).collect();
+            assert_eq!(read, [("Student É (007)".to_owned(), Some("2d"))]);
+        }
+    }
+
+    #[test]
+    fn a_bad_roster_says_how_to_mend_it() {
+        let cases = [
+            ("PK\x03\x04", "save it as CSV"),
+            ("", "is empty"),
+            ("a,b\n1,2\n", "add such a header"),
+            ("id,name\n", "nobody below the header"),
+            ("id,name\n1,Student One\n1,Student Two\n", "lines 2 and 3 are both for 1"),
+        ];
+        for (text, words) in cases {
+            assert!(roster(text).err().unwrap().contains(words), "{text}");
+        }
+    }
+
+    #[test]
+    fn ids_match_after_a_spreadsheet_has_changed_them() {
+        let students = [("0042", ""), ("S-02", ""), ("s-03", ""), ("0050", "")];
+        let text = "id\n42\ns-02\ns-03@example.edu\n50.0\n5\n";
+        assert_eq!(assigned(text, &students), [Some(0), Some(1), Some(2), Some(3), None]);
+    }
+
+    #[test]
+    fn names_match_in_any_order_but_only_if_unique() {
+        let students = [
+            ("1", "onestudent"),
+            ("2", "Student E\u{301}"),
+            ("3", "Student Two"),
+            ("4", "Student Two"),
+            ("5", "一学生"),
+        ];
+        let text = "name\nStudent One\n\"É, Student\"\nStudent Two\n学生 一\n";
+        assert_eq!(assigned(text, &students), [Some(0), Some(1), None, Some(4)]);
+        assert_eq!(assigned("id,name\na,Student One\nb,Student One\n", &students), [None, None]);
+    }
+
+    #[test]
+    fn a_number_that_is_someone_elses_gives_way_to_the_names() {
+        let students = [("1", "Student One"), ("2", "Student Two")];
+        assert_eq!(
+            assigned("id,name\n2,Student One\n1,Student Three\n", &students),
+            [Some(0), None]
+        );
+    }
 }

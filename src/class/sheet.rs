@@ -63,6 +63,11 @@ impl Sheet {
         Ok(Self { rows, delimiter, text, saved_as })
     }
 
+    /// Whether the file can hold any character.
+    pub fn is_unicode(&self) -> bool {
+        self.saved_as.encoding != encoding_rs::WINDOWS_1252
+    }
+
     /// The file with some cells replaced, given as (row, column, text). Every other cell keeps its bytes.
     pub fn with_cells(&self, mut changes: Vec<(usize, usize, String)>) -> Vec<u8> {
         changes.sort();
@@ -181,5 +186,71 @@ impl Iterator for Rows<'_> {
             }
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn cells(bytes: &[u8]) -> Vec<Vec<String>> {
+        Sheet::parse(bytes).unwrap().rows.into_iter().map(|row| row.cells).collect()
+    }
+
+    #[test]
+    fn commas_in_names_and_titles_do_not_hide_the_delimiter() {
+        let rows = cells(b"Lab 1, spring\nid;name\n1;One, Student\n2;Two, Student, Jr.\n");
+        assert_eq!(rows[2], ["1", "One, Student"]);
+        assert_eq!(cells(b"id\tname\n1\tOne, Student, Jr.\n")[1], ["1", "One, Student, Jr."]);
+    }
+
+    #[test]
+    fn an_open_quote_is_an_error_and_swallows_nobody() {
+        let problem = Sheet::parse(b"id,name\n1,\"One\n2,Two\n").err().unwrap();
+        assert!(problem.starts_with("line 2 opens a quote"), "{problem}");
+    }
+
+    #[test]
+    fn a_short_row_grows_to_hold_its_new_cells() {
+        let sheet = Sheet::parse(b"a,b,c,d\r\n1\r\n").unwrap();
+        let written = sheet.with_cells(vec![(1, 3, "x,y".into()), (1, 2, "7".into())]);
+        assert_eq!(written, b"a,b,c,d\r\n1,,7,\"x,y\"\r\n");
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_table_is_read_back_and_one_cell_changes_alone(
+            mut table in prop::collection::vec(prop::collection::vec("[a-z][a-c学é ,;\t\"\n]{0,6}", 3), 1..6),
+            delimiter in prop::sample::select(&DELIMITERS[..]),
+            is_utf16: bool,
+            text in "[a-z][a-c学 ,;\t\"\n]{0,6}",
+        ) {
+            table.insert(0, ["id", "name", "grade"].map(String::from).to_vec());
+            let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+            table.iter().for_each(|row| writer.write_record(row).unwrap());
+            let mut bytes = writer.into_inner().unwrap();
+            if is_utf16 {
+                let text = format!("\u{feff}{}", String::from_utf8(bytes).unwrap());
+                bytes = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            }
+            prop_assert_eq!(&cells(&bytes), &table);
+            let sheet = Sheet::parse(&bytes).unwrap();
+            prop_assert_eq!(sheet.with_cells(Vec::new()), bytes);
+            table[1][1].clone_from(&text);
+            prop_assert_eq!(cells(&sheet.with_cells(vec![(1, 1, text)])), table);
+        }
+
+        #[test]
+        fn any_text_gives_rows_in_order_or_an_error(text in "(sep=)?[a学,;\t\"\n\r ]{0,40}") {
+            match Sheet::parse(text.as_bytes()) {
+                Ok(sheet) => prop_assert!(sheet.rows.is_sorted_by(|a, b| a.line < b.line)),
+                Err(problem) => prop_assert!(problem.contains("never closed")),
+            }
+        }
     }
 }

@@ -16,6 +16,9 @@ pub struct Student {
     pub is_marked_late: bool,
     /// For the instructor.
     pub notes: Vec<String>,
+    /// Those whose work it is, if this is a team.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<Student>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use archive::Archive;
-pub use bulk::{Bulk, Entry};
+pub use bulk::Bulk;
 use folder::Folder;
 pub use gather::{Part, Share};
 pub use locate::{holds, is_pattern, is_source, is_zip, matches};

@@ -8,6 +8,8 @@ mod gradescope;
 mod level;
 mod moodle;
 mod plain;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 

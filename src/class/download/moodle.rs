@@ -39,7 +39,8 @@ pub fn read(level: &Level) -> Option<Found> {
 
 pub(super) fn parse(name: &str) -> Option<Name<'_>> {
     let (who, what) = name.split_once("_assignsubmission_")?;
-    let (owner, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+    // The team of those who are in no group has no id.
+    let (owner, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((who, who));
     let (plugin, file) = what.split_once('_').unwrap_or((what, ""));
     Some(Name { owner, id, plugin, file })
 }
