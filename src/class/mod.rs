@@ -2,6 +2,7 @@
 
 mod download;
 mod enrol;
+pub mod export;
 mod grade;
 mod groups;
 mod late;

@@ -162,7 +162,7 @@ fn table(rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>, Fault> {
     writer.into_inner().or_setup("make a table")
 }
 
-fn as_text(cell: &str) -> String {
+pub(super) fn as_text(cell: &str) -> String {
     let is_formula =
         cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
     if is_formula { format!("'{cell}") } else { cell.to_owned() }

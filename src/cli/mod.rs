@@ -2,6 +2,7 @@
 
 mod check;
 mod doctor;
+mod export;
 mod grade;
 mod pictures;
 mod record;
@@ -41,6 +42,8 @@ enum Command {
     Grade(Box<grade::Grade>),
     /// Open the marking page for a graded class
     Review(review::Review),
+    /// Write the grades as a file to upload to an LMS
+    Export(export::Export),
     /// Say which Python and which isolation this machine gives
     Doctor(doctor::Doctor),
 }
@@ -107,6 +110,7 @@ pub fn main() -> ExitCode {
             Command::Record(record) => record.run(&python),
             Command::Grade(grade) => grade.run(&python),
             Command::Review(review) => review.run(),
+            Command::Export(export) => export.run(),
             Command::Doctor(doctor) => doctor.run(&python),
         }
     };

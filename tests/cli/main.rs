@@ -7,6 +7,8 @@ mod class;
 mod confinement;
 mod docs;
 mod doctests;
+mod downloads;
+mod export;
 mod faults;
 mod feedback;
 mod field_cases;
