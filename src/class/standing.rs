@@ -9,6 +9,7 @@ use super::marks::{Mark, Marks};
 use super::store::{Entry, Graded};
 use crate::hash::Hash;
 use crate::result::{Status, TestResult, rounded, show_points};
+use crate::sandbox::Isolation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,6 +38,7 @@ pub struct Standing {
     /// What the instructor should know before the grade goes out.
     pub doubts: Vec<String>,
     pub submission: Hash,
+    pub is_confined: bool,
     pub lines: Vec<Line>,
 }
 
@@ -96,6 +98,9 @@ impl Standing {
             comment: mark(None).and_then(|mark| mark.comment.clone()),
             doubts: stale.chain(doubt_about_time(entry)).collect(),
             submission,
+            is_confined: graded.is_none_or(|graded| {
+                graded.report.python.is_none() || graded.report.isolation == Isolation::Full
+            }),
             lines,
         }
     }

@@ -121,6 +121,10 @@ fn concerns(class: &Class) -> Vec<Concern> {
         one.lines.iter().zip(&is_usual).any(|(line, usual)| line.is_open && !usual)
     };
     add("The grader could not judge part of the work, so a marker must.", those(&is_undecided));
+    add(
+        "Their code was not fully confined: `gradelark doctor` says why.",
+        those(&|one| !one.is_confined),
+    );
     let mut remarks: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for standing in &class.standings {
         for remark in standing.doubts.iter().chain(&standing.student.notes) {

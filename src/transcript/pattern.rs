@@ -61,6 +61,29 @@ impl Pattern {
         }
     }
 
+    /// For a student: the usual holes are put in words. `offset` is a place in the displayed
+    /// pattern, and comes back as the same place in the new text.
+    pub fn in_words(&self, offset: usize) -> (String, usize) {
+        let (mut text, mut read, mut moved) = (String::new(), 0, None);
+        for piece in &self.pieces {
+            let written = piece.to_string();
+            let words = match (piece, written.as_str()) {
+                (Piece::Text(_), _) => None,
+                (_, "{{...}}" | "{{.+}}" | "{{.*}}" | "{{\\S+}}") => Some("‹any text›"),
+                (_, "{{\\d+}}" | "{{[0-9]+}}") => Some("‹a number›"),
+                _ => None,
+            };
+            text.truncate(words.and_then(|words| text.strip_suffix(words)).unwrap_or(&text).len());
+            if (read..read + written.len()).contains(&offset) {
+                moved = Some(text.len() + if words.is_some() { 0 } else { offset - read });
+            }
+            read += written.len();
+            text += words.unwrap_or(&written);
+        }
+        let end = text.len();
+        (text, moved.unwrap_or(end))
+    }
+
     pub(super) fn push_text(&mut self, text: &str) {
         match self.pieces.last_mut() {
             Some(Piece::Text(last)) => last.push_str(text),

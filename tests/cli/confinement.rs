@@ -10,7 +10,8 @@ use std::process::Command;
 
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
-use crate::support::{Course, Graded, NOBODY, SYSTEM_PYTHON, can_use, is_root, test};
+use crate::class::{GRADE, RIGHT, class_of, spec};
+use crate::support::{Course, Graded, NOBODY, SYSTEM_PYTHON, can_use, is_root, test, text};
 
 const SECRET: &str = "swordfish";
 
@@ -258,4 +259,19 @@ fn a_link_in_the_submission_or_made_by_it_leads_nowhere() {
         course.grade(&format!("import os\nos.symlink({:?}, 'out.txt')", course.path("secret")));
     assert!(!graded.fails("out.txt is missing").json.to_string().contains(SECRET));
     course.grade("import os\nos.mkfifo('out.txt')").fails("out.txt is missing");
+}
+
+#[test]
+fn a_class_is_not_graded_unconfined_unless_that_is_asked_for() {
+    let course = class_of(&spec(), &[RIGHT]);
+    let grade = |options: &[&str]| {
+        let command = course.command(&[&GRADE, options].concat());
+        without(command, &[libc::SYS_landlock_create_ruleset]).output().unwrap()
+    };
+    let refused = grade(&[]);
+    assert!(
+        refused.status.code() == Some(3) && text(&refused.stderr).contains("--allow-unconfined")
+    );
+    assert!(!course.path("out/grades.csv").exists());
+    assert!(text(&grade(&["--allow-unconfined"]).stdout).contains("not fully confined"));
 }

@@ -147,3 +147,10 @@ fn colour_is_only_for_a_terminal_that_wants_it() {
     assert!(on_terminal("").contains('\x1b'));
     assert!(!on_terminal("1").contains('\x1b'));
 }
+
+#[test]
+fn holes_are_shown_in_words() {
+    let course = Course::of("", "$ python3 a.py\n{{...}}{{\\S+}}{{...}}, {{\\d+}} cats");
+    let report = course.report("print('Hm, 3 dogs')");
+    assert!(report.contains("expected │ ‹any text›, ‹a number› cats"), "{report}");
+}

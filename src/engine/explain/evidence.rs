@@ -19,7 +19,8 @@ pub fn gather(runner: &Runner, steps: &[Step], run: &StepRun) -> Evidence {
         (Layout::expected(&step.outcomes[run.outcome], &run.seen), Layout::seen(&run.seen));
     let marks = match (run.difference, &run.seen.end) {
         (Some(Difference::Text { inputs, at }), _) => {
-            Some((expected.starts[inputs] + at.expected, got.starts[inputs] + at.got))
+            let (_, offset) = step.outcomes[run.outcome].printed[inputs].in_words(at.expected);
+            Some((expected.starts[inputs] + offset, got.starts[inputs] + at.got))
         }
         (Some(Difference::Ending), End::Returned(_) | End::Raised(_) | End::Exited(_)) => {
             first_difference(&expected, &got)
@@ -98,14 +99,14 @@ impl Layout {
             Ending::Value(value) => Some(format!("=> {value}")),
             Ending::Raised { name, message: None } => Some(format!("!! {name}")),
             Ending::Raised { name, message: Some(message) } => {
-                Some(format!("!! {name}: {message}"))
+                Some(format!("!! {name}: {}", message.in_words(0).0))
             }
             Ending::Exit(None) => Some("!! exit".into()),
             Ending::Exit(Some(status)) => Some(format!("!! exit {status}")),
             Ending::Waiting => None,
         };
         Self::new(
-            outcome.printed.iter().map(ToString::to_string),
+            outcome.printed.iter().map(|pattern| pattern.in_words(0).0),
             &outcome.typed,
             outcome.ending == Ending::Waiting,
             ending,

@@ -1,51 +1,48 @@
-"""The three-door puzzle, with the prizes shuffled like cards."""
+# deal.py
+# A game show with three doors, two goats and a car.
 
-import random
+from random import randrange
 
-def ask(prompt, is_valid, complaint):
-    """Repeat the prompt until is_valid accepts the text, then return it."""
-    text = input(prompt).strip()
-    while not is_valid(text):
-        print(complaint)
-        text = input(prompt).strip()
-    return text
-
+# Asks for a door, and starts over if there is no such door.
 def get_player_choice():
-    """Return the door that the player wants."""
-    return ask("Which door do you choose? 1, 2, or 3?: ",
-               lambda text: text in {"1", "2", "3"},
-               "Pick one of the three doors.")
+    pick = input("Which door do you choose? 1, 2, or 3?: ")
+    if len(pick) == 1 and pick in "123":
+        return pick
+    print("No such door, try again")
+    return get_player_choice()
 
+# Asks the prompt, and starts over unless it gets y or n.
 def get_yes_or_no(prompt):
-    """Return the player's y or n."""
-    return ask(prompt, lambda text: text in {"y", "n"},
-               "Answer with one letter.")
+    pick = input(prompt)
+    if pick == "y" or pick == "n":
+        return pick
+    print("I only understand y and n")
+    return get_yes_or_no(prompt)
 
+# Asks the prompt, and starts over unless the number is positive.
 def get_positive_int(prompt):
-    """Return the player's positive number."""
-    return int(ask(prompt, lambda text: text.isdigit() and int(text) > 0,
-                   "Play at least one round."))
+    pick = int(input(prompt))
+    if pick > 0:
+        return pick
+    print("Too small, try again")
+    return get_positive_int(prompt)
 
-def hide_prize():
-    """Shuffle the prizes and return the door that got the car."""
-    prizes = ["car", "goat", "goat"]
-    random.shuffle(prizes)
-    return str(prizes.index("car") + 1)
+# Returns any of the three doors.
+def random_door():
+    return str(randrange(3) + 1)
 
+# Returns the door that the host opens.
 def reveal_door(guess, secret):
-    """Try the doors in random order and return the first safe one."""
-    doors = ["1", "2", "3"]
-    random.shuffle(doors)
-    for door in doors:
-        if door not in (guess, secret):
-            return door
+    if guess == secret:
+        return str((int(guess) + randrange(2)) % 3 + 1)
+    return swap_guess(guess, secret)
 
-def swap_guess(mine, shown):
-    """Return whichever door is not one of these two."""
-    return (set("123") - {mine, shown}).pop()
+# Crosses out both doors and returns what remains.
+def swap_guess(guess, revealed):
+    return "123".replace(guess, "").replace(revealed, "")
 
+# Show the goat, offer the other door and return the final door.
 def offer_swap(guess, shown):
-    """Show the goat, offer the other door and return the final door."""
     print("The prize is not behind door " + shown)
     if get_yes_or_no("Would you like to swap (y/n)? ") == "n":
         print("Sticking with door #" + guess)
@@ -54,9 +51,9 @@ def offer_swap(guess, shown):
     print("Swapping to door #" + other)
     return other
 
+# Run a whole round and return True for a win.
 def interactive_game():
-    """Run a whole round and return True for a win."""
-    prize = hide_prize()
+    prize = random_door()
     guess = get_player_choice()
     if offer_swap(guess, reveal_door(guess, prize)) != prize:
         print("Better luck next time\n"
@@ -65,27 +62,31 @@ def interactive_game():
     print("You won the grand prize!")
     return True
 
+# Lets the computer play and returns whether it won.
 def simulate_game(do_swap):
-    """Return True if a random contestant wins."""
-    prize = hide_prize()
-    order = list("123")
-    random.shuffle(order)
-    guess = order.pop()
-    if do_swap:
-        guess = swap_guess(guess, reveal_door(guess, prize))
-    return guess == prize
+    guess, prize = random_door(), random_door()
+    shown = reveal_door(guess, prize)
+    final = swap_guess(guess, shown) if do_swap else guess
+    return final == prize
 
+# Plays the rounds one way or the other and returns the wins.
+def play_rounds(rounds, by_hand):
+    do_swap = not by_hand and get_yes_or_no("Always swap (y/n)? ") == "y"
+    wins = 0
+    played = 0
+    while played < rounds:
+        wins += interactive_game() if by_hand else simulate_game(do_swap)
+        played += 1
+    return wins
+
+# Asks the opening questions and prints the final score.
 def main():
-    """Collect the result of every round, then sum them up."""
-    live = get_yes_or_no("Do you want to play the game interactively (y/n)? ")
+    text = "Do you want to play the game interactively (y/n)? "
+    by_hand = get_yes_or_no(text) == "y"
     rounds = get_positive_int("How many rounds do you want to play? ")
-    if live == "y":
-        results = [interactive_game() for _ in range(rounds)]
-    else:
-        swap = get_yes_or_no("Always swap (y/n)? ") == "y"
-        results = [simulate_game(swap) for _ in range(rounds)]
-    wins = results.count(True)
-    print(f"Final score {wins}/{rounds} = {100 * wins / rounds:.2f}%")
+    wins = play_rounds(rounds, by_hand)
+    print()
+    print("Cars won:", wins, "in", rounds, "rounds")
+    print("That is {:.2f} percent".format(wins / rounds * 100))
 
-if __name__ == "__main__":
-    main()
+main()

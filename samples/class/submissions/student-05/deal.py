@@ -1,51 +1,50 @@
 """
-The goat and car game.
-The host keeps trying doors until one is allowed.
+Lab 4: the Monty Hall game, played by hand or by the computer.
 """
 
-import random
+from random import choice
 
 def get_player_choice():
-    """Asks for a door, and starts over if there is no such door."""
-    pick = input("Which door do you choose? 1, 2, or 3?: ")
-    if len(pick) == 1 and pick in "123":
-        return pick
-    print("not valid")
-    return get_player_choice()
-
-def get_yes_or_no(prompt):
-    """Asks the prompt, and starts over unless it gets y or n."""
-    pick = input(prompt)
-    if pick == "y" or pick == "n":
-        return pick
-    print("not valid")
-    return get_yes_or_no(prompt)
-
-def get_positive_int(prompt):
-    """Asks the prompt, and starts over unless the number is positive."""
-    pick = int(input(prompt))
-    if pick > 0:
-        return pick
-    print("not valid")
-    return get_positive_int(prompt)
-
-def reveal_door(guess, secret):
-    """Tries random doors until one is not the guess or the prize."""
-    door = random.choice("123")
-    while door == secret:
-        door = random.choice("123")
+    """Keeps asking for a door and returns it as a string."""
+    door = input("Which door do you choose? 1, 2, or 3?: ")
+    while door != "1" and door != "2" and door != "3":
+        print("That is not a door.")
+        door = input("Which door do you choose? 1, 2, or 3?: ")
     return door
 
+def get_yes_or_no(prompt):
+    """Keeps asking the prompt and returns y or n."""
+    answer = input(prompt)
+    while answer != "y" and answer != "n":
+        print("Type y or n please.")
+        answer = input(prompt)
+    return answer
+
+def get_positive_int(prompt):
+    """Keeps asking the prompt and returns a positive int."""
+    number = int(input(prompt))
+    while number < 0:
+        print("It has to be positive.")
+        number = int(input(prompt))
+    return number
+
+def reveal_door(guess, secret):
+    """Returns a door with a goat that the player did not pick."""
+    doors = ""
+    for ch in "123":
+        if ch != guess and ch != secret:
+            doors = doors + ch
+    return choice(doors)
+
 def swap_guess(guess, revealed):
-    """Tries random doors until it finds the other closed one."""
-    while True:
-        door = str(random.randint(1, 3))
-        if door != guess and door != revealed:
-            return door
+    """Returns the only door that is left to swap to."""
+    for ch in "123":
+        if ch != guess and ch != revealed:
+            return ch
 
 def interactive_game():
     """Plays one game with the user and returns True if they win."""
-    secret = random.choice(["1", "2", "3"])
+    secret = choice("123")
     guess = get_player_choice()
     opened = reveal_door(guess, secret)
     print("The prize is not behind door %s" % (opened))
@@ -64,13 +63,13 @@ def interactive_game():
         return False
 
 def simulate_game(do_swap):
-    """Plays a pretend game and returns whether it was won."""
-    secret = random.choice("123")
-    guess = random.choice("123")
-    revealed = reveal_door(guess, secret)
+    """Plays one game without the user and returns True for a win."""
+    prize = choice("123")
+    pick = choice("123")
+    goat = reveal_door(pick, prize)
     if do_swap:
-        guess = swap_guess(guess, revealed)
-    return guess == secret
+        pick = swap_guess(pick, goat)
+    return pick == prize
 
 def main():
     """Plays all the rounds and reports the score."""
@@ -88,6 +87,6 @@ def main():
         if result:
             wins = wins + 1
     percent = 100 * wins / rounds
-    print("you got", wins, "out of", rounds, "which is %.2f%%" % percent)
+    print("You won %d out of %d games %.2f%%" % (wins, rounds, percent))
 
 main()

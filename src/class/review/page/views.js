@@ -21,7 +21,7 @@ export function drawList(state, choose) {
   ];
   const group = (one) => [
     badge(one.marked === one.members.length ? "marked" : "fail", one.members.length),
-    h("span", { title: one.headline }, one.headline),
+    h("span", { className: "headline", title: one.headline }, one.headline),
   ];
   const rows = listed(state).flatMap((item, index, items) => {
     const properties = { ariaCurrent: item === current, onclick: () => choose(item), tabIndex: -1 };
@@ -95,7 +95,9 @@ function markForm(state, actions, mark) {
     id: "score", inputMode: "decimal", autocomplete: "off", ariaLabel: "Score", placeholder: "Score",
     value: mark.score ?? "",
   });
-  const all = h("input", { id: "all", type: "checkbox", checked: state.isByGroup });
+  // Under a line of the rubric the whole class is one group, though its work differs.
+  const isRubric = state.course.tests[state.line]?.is_rubric;
+  const all = h("input", { id: "all", type: "checkbox", checked: state.isByGroup && !isRubric });
   const onsubmit = (event) => {
     event.preventDefault();
     actions.save();
