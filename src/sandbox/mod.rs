@@ -1,14 +1,8 @@
 //! Starts confined processes, limits them and reaps them. All OS-specific code is here.
 
-mod confine;
-mod files;
 mod folder;
-mod inspect;
 mod interrupt;
-mod pipes;
-mod privilege;
-mod process;
-mod syscalls;
+mod linux;
 mod watch;
 
 use std::fmt;
@@ -16,12 +10,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use confine::{Policy, Protections, Sandbox, trusted};
 pub use folder::Scratch;
-pub use inspect::explain_signal;
 pub use interrupt::{catch_interrupts, check_interrupt};
-pub use pipes::{Pipes, send_descriptors};
-pub use process::{Process, Spawned, Status, open_for_user};
+pub use linux::*;
 pub use watch::{Event, Watched};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 
-use super::{Limits, Pipes, Process, Status, check_interrupt, folder, inspect};
+use super::linux::inspect;
+use super::{Limits, Pipes, Process, Status, check_interrupt, folder};
 use crate::fault::Fault;
 use crate::observation::Limit;
 

@@ -9,10 +9,11 @@ use std::sync::Arc;
 
 use rustix::process::{Resource, Rlimit, Signal};
 
+use super::files;
 use super::privilege::Identity;
 use super::syscalls::Filters;
-use super::{Isolation, Scratch, files};
 use crate::fault::{Fault, OrFault};
+use crate::sandbox::{Isolation, Scratch};
 
 const MAX_OPEN_FILES: u64 = 256;
 

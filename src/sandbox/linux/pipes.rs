@@ -12,11 +12,11 @@ pub const CHANNEL_FD: RawFd = 60;
 pub const TRACE_FD: RawFd = 61;
 
 pub struct Pipes {
-    pub(super) stdin: PipeWriter,
-    pub(super) stdout: PipeReader,
-    pub(super) stderr: PipeReader,
-    pub(super) channel: UnixStream,
-    pub(super) trace: PipeReader,
+    pub(in crate::sandbox) stdin: PipeWriter,
+    pub(in crate::sandbox) stdout: PipeReader,
+    pub(in crate::sandbox) stderr: PipeReader,
+    pub(in crate::sandbox) channel: UnixStream,
+    pub(in crate::sandbox) trace: PipeReader,
 }
 
 impl Pipes {

@@ -9,7 +9,8 @@ use landlock::{
     make_bitflags, path_beneath_rules,
 };
 
-use super::{Policy, Scratch};
+use super::Policy;
+use crate::sandbox::Scratch;
 
 /// The first version that also governs truncation.
 pub const FULL_ABI: i64 = 3;
