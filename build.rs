@@ -3,8 +3,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 fn main() {
-    // This also covers the embedded Python and pages, which are not modules.
+    // The embedded Python, pages and labs are not modules, so Cargo has to be told to watch them.
     println!("cargo::rerun-if-changed=src");
+    println!("cargo::rerun-if-changed=specs");
     let mut hasher = DefaultHasher::new();
     let paths = glob::glob("src/**/*.*").expect("the pattern is valid").flatten();
     for path in paths.filter(|path| path.extension().is_some_and(|extension| extension != "pyc")) {

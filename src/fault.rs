@@ -32,3 +32,19 @@ impl<T, E: Display> OrFault<T> for Result<T, E> {
         self.map_err(|error| Fault::Process(format!("could not {attempt}: {error}")))
     }
 }
+
+/// Why a command cannot go on.
+#[derive(Debug, thiserror::Error)]
+pub enum Problem {
+    /// The instructor can mend it, and the words say how.
+    #[error("{0}")]
+    Input(String),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+}
+
+impl From<String> for Problem {
+    fn from(problem: String) -> Self {
+        Problem::Input(problem)
+    }
+}

@@ -17,6 +17,9 @@ pub struct Report {
     pub max_score: f64,
     /// Points that a person has yet to decide.
     pub pending: f64,
+    /// How many tests a bundle leaves out, so that this is not the whole grade.
+    #[serde(default)]
+    pub withheld: usize,
     pub isolation: Isolation,
     pub python: Option<String>,
     pub notes: Vec<String>,
@@ -144,6 +147,11 @@ pub struct Mark {
 }
 
 impl Status {
+    /// Neither a pass nor left to a marker.
+    pub fn is_setback(self) -> bool {
+        !matches!(self, Status::Pass | Status::Manual)
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Status::Pass => "pass",
@@ -166,6 +174,7 @@ impl Report {
             score: tests.iter().map(|test| test.score).sum::<Option<f64>>().map(rounded),
             max_score: points(|test| !test.bonus),
             pending: points(|test| test.status == Status::Manual),
+            withheld: 0,
             isolation: Isolation::None,
             python: None,
             notes: Vec::new(),

@@ -46,7 +46,7 @@ pub fn replace_strings(document: &str, strings: &[(Range<usize>, String)]) -> St
     document
 }
 
-fn toml_string(text: &str, prefer_basic: bool) -> String {
+pub fn toml_string(text: &str, prefer_basic: bool) -> String {
     let is_control = |c: char| c.is_ascii_control() && c != '\n' && c != '\t';
     if !prefer_basic && !text.contains("'''") && !text.contains(is_control) {
         return format!("'''\n{text}'''");

@@ -87,9 +87,8 @@ impl Grading<'_> {
         }
         let mut report = match &submission {
             Ok(submission) => self.run_tests(lane, submission, known)?,
-            Err(problem) => {
-                engine::leave_to_marker(self.spec, &format!("The work was not graded: {problem}."))
-            }
+            // A zero might be unjust.
+            Err(problem) => engine::ungraded(self.spec, Status::Manual, problem),
         };
         // The runs that left these notes were not repeated.
         for note in old.into_iter().filter(|_| tally.reused > 0).flat_map(|old| old.report.notes) {

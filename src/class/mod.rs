@@ -30,20 +30,4 @@ pub use store::{FORMAT, Record, Settings, Store, TestInfo};
 pub use student::{HandedIn, Source, Student, Unclaimed};
 pub use summary::Summary;
 
-use crate::fault::Fault;
-
-/// Why a command on a class cannot go on.
-#[derive(Debug, thiserror::Error)]
-pub enum Problem {
-    /// The instructor can mend it, and the words say how.
-    #[error("{0}")]
-    Input(String),
-    #[error(transparent)]
-    Fault(#[from] Fault),
-}
-
-impl From<String> for Problem {
-    fn from(problem: String) -> Self {
-        Problem::Input(problem)
-    }
-}
+use crate::fault::Problem;

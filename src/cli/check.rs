@@ -1,19 +1,26 @@
 //! `gradelark check`
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 
-use super::{Error, Exit, Format, PythonOptions, bad_call, choose_tests, print, wants_colour};
+use super::output::{Output, ResultFormat};
+use super::{Error, Exit, PythonOptions, bad_call, choose_tests, print, remark, tell};
+use crate::engine;
+use crate::hash::Hash;
 use crate::python::Worker;
 use crate::result::Status;
+use crate::sandbox::check_interrupt;
 use crate::spec::Spec;
 use crate::submission::Submission;
-use crate::{engine, report};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(150);
 
 #[derive(Args)]
 pub struct Check {
-    /// The spec: a folder, or its spec.toml
+    /// The spec: a folder, its spec.toml, a bundle, or the name of a built-in lab
     spec: PathBuf,
     /// The work to grade: a folder, a file or a zip
     #[arg(default_value = ".")]
@@ -21,32 +28,39 @@ pub struct Check {
     /// Run only this test, and any that it needs; may be repeated
     #[arg(long = "test", value_name = "NAME", allow_hyphen_values = true)]
     tests: Vec<String>,
-    /// How to print the result
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    /// Check again whenever a file is saved, until Ctrl-C
+    #[arg(long, conflicts_with = "output")]
+    watch: bool,
     /// Show the details of hidden tests too
     #[arg(long)]
     show_hidden: bool,
-    /// Where to save the pictures of turtle windows [default: gradelark-pictures, for text]
-    #[arg(long, value_name = "DIR")]
-    pictures: Option<PathBuf>,
+    #[command(flatten)]
+    destination: Output,
 }
 
 impl Check {
     pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
         let spec = Spec::load(&self.spec)?;
-        let chosen = choose_tests(&spec, &self.tests)?;
-        let submission =
-            Submission::read(&self.submission, &spec).map_err(|problem| bad_call(&problem))?;
+        if self.watch { self.watch(spec, python) } else { self.once(&spec, python) }
+    }
+
+    fn once(&self, spec: &Spec, python: &PythonOptions) -> Result<Exit, Error> {
+        let chosen = choose_tests(spec, &self.tests)?;
+        let submission = match Submission::read(&self.submission, spec) {
+            Ok(submission) => submission,
+            Err(problem) => {
+                // A platform shows a student only what is in the result.
+                if !matches!(self.destination.format, ResultFormat::Text | ResultFormat::Json) {
+                    let report = engine::ungraded(spec, Status::Fail, &problem);
+                    self.destination.deliver(report, None, Some(&problem))?;
+                }
+                return Err(bad_call(&problem));
+            }
+        };
         let mut worker =
-            python.launch(&spec, std::slice::from_ref(&self.submission)).and_then(Worker::new);
-        let mut report = engine::grade(
-            &spec,
-            &submission,
-            worker.as_mut().map_err(|fault| fault.clone()),
-            &chosen,
-            Default::default(),
-        )?;
+            python.launch(spec, std::slice::from_ref(&self.submission)).and_then(Worker::new);
+        let worker = worker.as_mut().map_err(|fault| fault.clone());
+        let mut report = engine::grade(spec, &submission, worker, &chosen, Default::default())?;
         for test in &mut report.tests {
             if test.hidden && !self.show_hidden {
                 test.conceal();
@@ -55,18 +69,45 @@ impl Check {
                 test.repeat = Some(self.repeat(python, &test.name));
             }
         }
-        if self.format == Format::Text || self.pictures.is_some() {
-            super::pictures::save(&mut report, self.pictures.as_deref());
-        }
-        print(&match self.format {
-            Format::Text => report::terminal(&report, wants_colour(&std::io::stdout())),
-            Format::Json => report::json(&report),
-        })?;
-        Ok(match report.score {
+        let exit = match report.score {
             None => Exit::Fault,
             Some(_) if report.has_failed() => Exit::Failed,
             Some(_) => Exit::Success,
-        })
+        };
+        self.destination.deliver(report, submission.folder.as_deref(), None)?;
+        Ok(exit)
+    }
+
+    /// Contents are compared, so any way of saving counts, on any file system.
+    fn watch(&self, mut spec: Spec, python: &PythonOptions) -> Result<Exit, Error> {
+        let look = |spec: &Spec| {
+            let work = Submission::read(&self.submission, spec).map(|work| work.hash());
+            (work, Hash::of(&std::fs::read(&spec.document.path).ok()))
+        };
+        loop {
+            let checked = look(&spec);
+            if std::io::stdout().is_terminal() {
+                print("\x1b[H\x1b[2J")?;
+            }
+            let result = Spec::load(&self.spec).map_err(Error::from).and_then(|fresh| {
+                spec = fresh;
+                self.once(&spec, python)
+            });
+            result.map_err(tell).ok();
+            check_interrupt()?;
+            remark("Watching for a save. Ctrl-C stops.");
+            let mut last = checked.clone();
+            // An editor may save in several steps, so a change must hold for two looks.
+            loop {
+                std::thread::sleep(WATCH_INTERVAL);
+                check_interrupt()?;
+                let now = look(&spec);
+                if now != checked && now == last {
+                    break;
+                }
+                last = now;
+            }
+        }
     }
 
     fn repeat(&self, python: &PythonOptions, test: &str) -> String {

@@ -4,9 +4,8 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Error, Exit, Format, PythonOptions, bad_call, print, remark};
+use super::{Error, Exit, Format, PythonOptions, bad_call, print, progress_bar, remark};
 use crate::class::{
     self, Class, Download, Enrolment, Grading, LateRules, Record, Settings, State, Store, Summary,
     TestInfo,
@@ -104,7 +103,7 @@ impl Grade {
             tests: &record.tests,
         };
         let everyone: Vec<usize> = (0..download.students.len()).collect();
-        let progress = progress_bar(everyone.len());
+        let progress = progress_bar("Grading", everyone.len());
         let jobs = self.jobs.map_or_else(parallel::usual_jobs, NonZero::get);
         let tally = grading.run(&everyone, jobs, || progress.inc(1));
         progress.finish_and_clear();
@@ -147,10 +146,4 @@ impl Kept {
             releases_hidden: self.release_hidden.unwrap_or(earlier.releases_hidden),
         }
     }
-}
-
-/// It is drawn only on a terminal.
-fn progress_bar(students: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("Grading {bar:40} {pos}/{len}, {eta} left");
-    ProgressBar::new(students as u64).with_style(style.expect("the template is valid"))
 }

@@ -1,21 +1,27 @@
 //! Arguments and exit codes, with one file for each command.
 
+mod audit;
+mod bundle;
 mod check;
 mod doctor;
 mod export;
 mod grade;
+mod interactive;
+mod labs;
+mod new;
+mod output;
 mod pictures;
 mod record;
 mod review;
 
 use std::io::{IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::class::Problem;
-use crate::fault::Fault;
+use crate::fault::{Fault, Problem};
 use crate::python::{Interpreter, Launch};
 use crate::spec::{Spec, SpecError};
 use crate::text::{log_line, visible};
@@ -36,8 +42,18 @@ const EXIT_CODES: &str = "Exit codes: 0 no required test failed, 1 one failed, 2
 enum Command {
     /// Grade one submission: a folder, a file or a zip
     Check(check::Check),
+    /// List the labs that are built in
+    Labs,
+    /// Copy the starter files of a lab or a bundle
+    Starter(labs::Starter),
+    /// Start a spec from a solution, taking over its doctests
+    New(new::New),
     /// Run the reference solution, and write down what it does
     Record(record::Record),
+    /// Find wrong programs that a spec passes, and right ones that it fails
+    Audit(audit::Audit),
+    /// Pack a spec as a zip, for students or for Gradescope
+    Bundle(bundle::Bundle),
     /// Grade a class: a folder or an LMS download. Run again, it resumes or regrades
     Grade(Box<grade::Grade>),
     /// Open the marking page for a graded class
@@ -46,6 +62,10 @@ enum Command {
     Export(export::Export),
     /// Say which Python and which isolation this machine gives
     Doctor(doctor::Doctor),
+    /// Print the JSON Schema of spec.toml, for editors
+    Schema,
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -107,6 +127,17 @@ pub fn main() -> ExitCode {
         crate::sandbox::catch_interrupts()?;
         match &command {
             Command::Check(check) => check.run(&python),
+            Command::Labs => labs::list_labs(),
+            Command::Starter(starter) => starter.run(),
+            Command::New(new) => new.run(&python),
+            Command::Audit(audit) => audit.run(&python),
+            Command::Bundle(bundle) => bundle.run(&python),
+            Command::Schema => Ok(print(&crate::spec::schema()).map(|()| Exit::Success)?),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Cli::command(), "gradelark", &mut script);
+                Ok(print(&String::from_utf8_lossy(&script)).map(|()| Exit::Success)?)
+            }
             Command::Record(record) => record.run(&python),
             Command::Grade(grade) => grade.run(&python),
             Command::Review(review) => review.run(),
@@ -115,14 +146,16 @@ pub fn main() -> ExitCode {
         }
     };
     // A bug in gradelark is the grader's fault too, and must not look like a failed test.
-    let exit = match std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)) {
-        Ok(Ok(exit)) => exit,
-        Ok(Err(Error::BadCall(error))) => complain(&error, Exit::BadCall),
-        Ok(Err(Error::Fault(Fault::Interrupted))) => Exit::Interrupted,
-        Ok(Err(Error::Fault(fault))) => complain(&SpecError::new(fault.to_string()), Exit::Fault),
-        Err(_) => Exit::Fault,
-    };
-    ExitCode::from(exit as u8)
+    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run));
+    ExitCode::from(result.map_or(Exit::Fault, |result| result.unwrap_or_else(tell)) as u8)
+}
+
+fn tell(error: Error) -> Exit {
+    match error {
+        Error::BadCall(error) => complain(&error, Exit::BadCall),
+        Error::Fault(Fault::Interrupted) => Exit::Interrupted,
+        Error::Fault(fault) => complain(&SpecError::new(fault.to_string()), Exit::Fault),
+    }
 }
 
 fn complain(error: &SpecError, exit: Exit) -> Exit {
@@ -146,6 +179,11 @@ fn print(text: &str) -> Result<(), Fault> {
         }
         _ => Ok(()),
     }
+}
+
+/// As a word of a shell command.
+fn quoted(path: &Path) -> String {
+    shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
 }
 
 /// Says something beside the result.
@@ -182,4 +220,12 @@ fn choose_tests(spec: &Spec, names: &[String]) -> Result<Vec<usize>, SpecError> 
     Ok((0..known.len())
         .filter(|&index| names.is_empty() || names.iter().any(|name| name == known[index]))
         .collect())
+}
+
+/// It is drawn only on a terminal.
+fn progress_bar(doing: &'static str, length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {bar:40} {pos}/{len}, {eta} left");
+    ProgressBar::new(length as u64)
+        .with_style(style.expect("the template is valid"))
+        .with_message(doing)
 }

@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use super::{
-    Error, Exit, Format, PythonOptions, bad_call, choose_tests, complain, print, wants_colour,
-};
+use super::{Error, Exit, Format, PythonOptions, choose_tests, complain, print, wants_colour};
 use crate::author::{self, Finding, Overwrite};
 use crate::engine::{self, Runner};
 use crate::fault::OrFault;
@@ -15,7 +13,6 @@ use crate::python::Worker;
 use crate::report;
 use crate::result::{self, TestResult};
 use crate::spec::{Kind, Spec, Test};
-use crate::submission::Submission;
 use crate::text::{count, visible};
 
 #[derive(Args)]
@@ -31,6 +28,15 @@ pub struct Record {
     /// Record only this test; may be repeated
     #[arg(long = "test", value_name = "NAME", allow_hyphen_values = true)]
     tests: Vec<String>,
+    /// Play the reference at the keyboard, and save the dialogue as a new test
+    #[arg(long, conflicts_with_all = ["check", "update", "tests", "format"])]
+    interactive: bool,
+    /// The name of that test [default: dialogue 1]
+    #[arg(long, requires = "interactive")]
+    name: Option<String>,
+    /// What to play, such as "python3 game.py easy" or "ask_age()" [default: the whole program]
+    #[arg(long, requires = "interactive")]
+    step: Option<String>,
     /// How to print what was done
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -41,17 +47,12 @@ impl Record {
         let spec = Spec::load_without_snapshots(&self.spec)?;
         let tests: Vec<&Test> =
             choose_tests(&spec, &self.tests)?.into_iter().map(|index| &spec.tests[index]).collect();
-        let Some(reference) = &spec.reference else {
-            let help = "add `reference = \"solution\"` above the first table: a folder or file, relative to the spec";
-            return Err(spec
-                .document
-                .error(0..0, "the spec names no reference to record from")
-                .help(help)
-                .into());
-        };
-        let reference = Submission::read(reference, &spec)
-            .map_err(|problem| bad_call(&format!("the reference: {problem}")))?;
+        let reference = spec.read_reference()?;
         let mut worker = Worker::new(python.launch(&spec, &[])?)?;
+        if self.interactive {
+            let (name, step) = (self.name.as_deref(), self.step.as_deref());
+            return super::interactive::record(&spec, &reference, &mut worker, name, step);
+        }
         let overwrite = if self.update { Overwrite::All } else { Overwrite::Bare };
         let recording =
             author::record(&mut Runner::new(&spec, &reference, &mut worker), &tests, overwrite)?;

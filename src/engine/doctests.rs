@@ -9,7 +9,7 @@ use super::{Dice, Runner, Verdict, explain};
 use crate::fault::Fault;
 use crate::observation::{End, Frame, Stage};
 use crate::result::{Evidence, Excerpt, Status};
-use crate::source::{Source, mutants};
+use crate::source::{Reach, Source, mutants};
 use crate::spec::{Doctests, RunSettings, Test};
 use crate::text::{count, percent};
 use crate::transcript::{Action, Typed};
@@ -210,7 +210,7 @@ impl Suite<'_> {
             return Ok((0, Vec::new()));
         };
         let source = Source::parse(runner.salvage(file)?.source.clone());
-        let all = mutants(&source, within);
+        let all = mutants(&source, Reach::Definitions(within));
         let chosen = all.iter().step_by(all.len().div_ceil(MAX_MUTANTS).max(1));
         let mut catches = |text: String| {
             let changed = runner.submission.with_file(file, text);

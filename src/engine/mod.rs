@@ -15,6 +15,7 @@ mod runaway;
 mod runner;
 pub mod steps;
 
+pub use attempt::Attempt;
 pub use dice::Dice;
 pub use runner::Runner;
 
@@ -90,11 +91,10 @@ pub fn grade(
         results.push(result);
     }
     let shown = results.into_iter().enumerate().filter_map(|(index, result)| {
-        result.filter(|result| {
-            chosen.contains(&index) || !matches!(result.status, Status::Pass | Status::Manual)
-        })
+        result.filter(|result| chosen.contains(&index) || result.status.is_setback())
     });
     let mut report = Report::new(&spec.title, shown.collect());
+    report.withheld = spec.withheld;
     report.notes.clone_from(&submission.notes);
     if let Ok(runner) = runner {
         report.isolation = runner.worker.protections().isolation();
@@ -135,13 +135,14 @@ fn grade_test(
     }
 }
 
-/// Work that cannot be read is for a person to judge: a zero might be unjust.
-pub fn leave_to_marker(spec: &Spec, why: &str) -> Report {
-    let result = |test: &Test| match &test.kind {
-        Kind::Manual(rubric) => test_result(test, Ok(Verdict::new(Status::Manual, rubric))),
-        _ => test_result(test, Ok(Verdict::new(Status::Manual, why))),
+/// The report on work that cannot be read, in which each automatic test has `status`.
+pub fn ungraded(spec: &Spec, status: Status, problem: &str) -> Report {
+    let verdict = |test: &Test| match &test.kind {
+        Kind::Manual(rubric) => Verdict::new(Status::Manual, rubric),
+        _ => Verdict::new(status, format!("The work was not graded: {problem}.")),
     };
-    Report::new(&spec.title, spec.tests.iter().map(result).collect())
+    let results = spec.tests.iter().map(|test| test_result(test, Ok(verdict(test))));
+    Report::new(&spec.title, results.map(|result| TestResult { hint: None, ..result }).collect())
 }
 
 /// The one place where a score is made, and a fault gets none.

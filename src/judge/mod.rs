@@ -8,6 +8,7 @@ mod units;
 mod value;
 mod walk;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::observation::{End, Observation, Printed};
@@ -20,7 +21,7 @@ pub use value::same_value;
 pub use walk::{Walk, approximately};
 
 /// What counts in printed text: the spec's `match`.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     #[default]

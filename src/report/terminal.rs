@@ -71,6 +71,20 @@ fn badge(test: &TestResult) -> (Style, &'static str) {
 fn details(page: &mut Page, test: &TestResult) {
     let bonus = if test.bonus { " (bonus, optional)" } else { "" };
     page.line(&[badge(test), (PLAIN, " "), (BOLD, &test.name), (DIM, bonus)]);
+    explain(page, test);
+}
+
+/// What stands under a test's heading, as plain text.
+pub fn explanation(test: &TestResult) -> String {
+    let mut page = Page::new(false);
+    explain(&mut page, test);
+    page.text
+        .lines()
+        .map(|line| format!("{}\n", line.strip_prefix("    ").unwrap_or(line)))
+        .collect()
+}
+
+fn explain(page: &mut Page, test: &TestResult) {
     for text in [&test.message].into_iter().chain(&test.notes) {
         page.paragraph((PLAIN, "    "), text);
     }
@@ -134,7 +148,5 @@ fn score(page: &mut Page, report: &Report) {
         (style, &format!("Score: {} / {}", points(score), points(report.max_score))),
         (PLAIN, &tally),
     ]);
-    if let Some(remark) = super::pending_remark(report.pending) {
-        page.line(&[(PLAIN, &remark)]);
-    }
+    super::caveats(report).for_each(|caveat| page.line(&[(YELLOW, &caveat)]));
 }

@@ -3,11 +3,20 @@
 mod graph;
 mod layout;
 mod mutants;
+mod names;
+mod prune;
+mod rewrite;
 mod rules;
 mod salvage;
+mod starter;
 mod tree;
+mod vary;
 
-pub use mutants::mutants;
+pub use mutants::{Reach, mutants};
+pub use prune::{function_shapes, prune};
+pub use rewrite::rewrite;
 pub use rules::{Breach, check_rule, spelling_in_use};
 pub use salvage::{Lost, Salvage, SyntaxError, salvage};
+pub use starter::starter;
 pub use tree::Source;
+pub use vary::{Literals, vary_code, vary_numbers};

@@ -57,8 +57,79 @@ impl Mutant {
     }
 }
 
-/// In the order of the file. `within` names functions or classes; empty is all of them.
-pub fn mutants(source: &Source, within: &[String]) -> Vec<Mutant> {
+#[derive(Clone, Copy)]
+pub enum Reach<'a> {
+    /// What a caller of these functions or classes relies on. No names means all of them.
+    Definitions(&'a [String]),
+    /// The whole program, with more kinds of fault.
+    Everything,
+}
+
+/// In the order of the file.
+pub fn mutants(source: &Source, reach: Reach) -> Vec<Mutant> {
+    let found = match reach {
+        Reach::Definitions(within) => in_definitions(source, within),
+        Reach::Everything => everywhere(source),
+    };
+    let mutant =
+        |(node, replacement): (Node, String)| Mutant { span: node.byte_range(), replacement };
+    found.into_iter().map(mutant).collect()
+}
+
+fn is_docstring(node: Node) -> bool {
+    node.parent().is_some_and(|parent| matches!(parent.kind(), "block" | "module"))
+        && is_bare_string(node)
+}
+
+fn everywhere(source: &Source) -> Vec<(Node<'_>, String)> {
+    let is_behaviour = |node: Node| {
+        let is_guard_test = node.parent().is_some_and(|parent| source.is_main_guard(parent))
+            && node.kind() != "block";
+        let runs_doctests = node.kind() == "call" && source.of(node).contains("testmod(");
+        !(matches!(node.kind(), "assert_statement" | "type" | "decorator")
+            || is_docstring(node)
+            || is_guard_test
+            || runs_doctests)
+    };
+    let mut nodes =
+        descendants(source.root(), |node| is_behaviour(node) && node.kind() != "raise_statement");
+    nodes.retain(|node| is_behaviour(*node));
+    let fields = fields(source, &nodes);
+    nodes
+        .iter()
+        .flat_map(|node| {
+            changes(source, *node, &fields).into_iter().chain(further_changes(source, *node))
+        })
+        .collect()
+}
+
+/// Slips that a spec should catch, but that would ask too much of a beginner's own tests.
+fn further_changes<'a>(source: &Source, node: Node<'a>) -> Option<(Node<'a>, String)> {
+    const SWAPS: [(&str, &str); 4] =
+        [("min", "max"), ("max", "min"), ("any", "all"), ("all", "any")];
+    let callee = node.child_by_field_name("function");
+    let arguments = node.child_by_field_name("arguments").map(children).unwrap_or_default();
+    let replacement = match (node.kind(), callee.map(|callee| source.of(callee))) {
+        ("raise_statement" | "break_statement" | "continue_statement", _) => "pass".to_owned(),
+        ("float", _) => format!("{:?}", source.of(node).parse::<f64>().ok()? + 1.0),
+        (_, Some("abs")) => format!("({})", source.of(*arguments.first()?)),
+        (_, Some("sorted")) if arguments.len() == 1 => {
+            source.of(node).replacen("sorted", "list", 1)
+        }
+        (_, Some(name))
+            if name.ends_with(".strip") || name.ends_with(".lower") || name.ends_with(".upper") =>
+        {
+            source.field(callee?, "object")?.to_owned()
+        }
+        (_, Some(name)) => {
+            return Some((callee?, SWAPS.iter().find(|swap| swap.0 == name)?.1.to_owned()));
+        }
+        _ => return None,
+    };
+    Some((node, replacement))
+}
+
+fn in_definitions<'a>(source: &'a Source, within: &[String]) -> Vec<(Node<'a>, String)> {
     let name = |node: Node| source.field(node, "name").unwrap_or_default();
     let is_definition =
         |node: &Node| matches!(node.kind(), "function_definition" | "class_definition");
@@ -70,10 +141,7 @@ pub fn mutants(source: &Source, within: &[String]) -> Vec<Mutant> {
             node.kind(),
             "assert_statement" | "raise_statement" | "type" | "decorator" | "parameters"
         );
-        let is_docstring =
-            node.parent().is_some_and(|parent| matches!(parent.kind(), "block" | "module"))
-                && is_bare_string(node);
-        !(is_scaffolding || is_aside || is_docstring || source.is_main_guard(node))
+        !(is_scaffolding || is_aside || is_docstring(node) || source.is_main_guard(node))
     };
     let definitions = descendants(source.root(), is_worth_entering)
         .into_iter()
@@ -97,9 +165,6 @@ pub fn mutants(source: &Source, within: &[String]) -> Vec<Mutant> {
         }
     }
     found
-        .into_iter()
-        .map(|(node, replacement)| Mutant { span: node.byte_range(), replacement })
-        .collect()
 }
 
 /// The attributes that a class assigns on `self`.
@@ -200,7 +265,7 @@ mod tests {
 
     fn changed_lines(code: &str, within: &[String]) -> Vec<String> {
         let source = Source::parse(code.into());
-        let all = mutants(&source, within);
+        let all = mutants(&source, Reach::Definitions(within));
         assert!(all.iter().all(|mutant| !Source::parse(mutant.apply(code)).root().has_error()));
         all.iter().map(|mutant| mutant.lines(code).2.trim().to_owned()).collect()
     }

@@ -1,5 +1,7 @@
 //! A parsed Python file, and small questions about its nodes.
 
+use std::ops::Range;
+
 use tree_sitter::{Node, Parser, Tree};
 
 pub struct Source {
@@ -11,6 +13,7 @@ pub struct Source {
 pub struct Definition<'a> {
     pub name: &'a str,
     pub line: usize,
+    pub is_function: bool,
     /// The function that it is hidden in.
     pub inside: Option<&'a str>,
     pub under_main_guard: bool,
@@ -38,6 +41,14 @@ impl Source {
         node.child_by_field_name(name).map(|child| self.of(child))
     }
 
+    /// The text with these spans replaced. They may come in any order, but must not overlap.
+    pub(super) fn edited(&self, mut edits: Vec<(Range<usize>, String)>) -> String {
+        edits.sort_by_key(|(span, _)| std::cmp::Reverse((span.start, span.end)));
+        let mut text = self.text.clone();
+        edits.into_iter().for_each(|(span, new)| text.replace_range(span, &new));
+        text
+    }
+
     /// Functions, classes, variables and attributes that are assigned to.
     pub fn definitions(&self) -> Vec<Definition<'_>> {
         let mut found = Vec::new();
@@ -51,6 +62,7 @@ impl Source {
             found.extend(name.map(|name| Definition {
                 name,
                 line: line(node),
+                is_function: node.kind() == "function_definition",
                 inside,
                 under_main_guard: guarded,
             }));
@@ -63,15 +75,27 @@ impl Source {
 
     /// The first line of the innermost node of `kind` around `line`, within the same function.
     pub fn enclosing(&self, line: usize, kind: &str) -> Option<usize> {
-        let holds = |node: &Node| (self::line(*node)..=node.end_position().row + 1).contains(&line);
-        let path: Vec<Node> = std::iter::successors(Some(self.root()), |node| {
-            children(*node).into_iter().find(holds)
-        })
-        .collect();
-        let nearest = path
-            .into_iter()
-            .rfind(|node| node.kind() == kind || node.kind() == "function_definition")?;
+        let mut path = self.path_to(line).into_iter();
+        let nearest =
+            path.rfind(|node| node.kind() == kind || node.kind() == "function_definition")?;
         (nearest.kind() == kind).then(|| self::line(nearest))
+    }
+
+    /// The name of the outermost function around `line`.
+    pub fn function_at(&self, line: usize) -> Option<&str> {
+        let function =
+            self.path_to(line).into_iter().find(|node| node.kind() == "function_definition")?;
+        self.field(function, "name")
+    }
+
+    fn path_to(&self, line: usize) -> Vec<Node<'_>> {
+        let holds = |node: &Node| (self::line(*node)..=node.end_position().row + 1).contains(&line);
+        std::iter::successors(Some(self.root()), |node| children(*node).into_iter().find(holds))
+            .collect()
+    }
+
+    pub(super) fn line_start(&self, offset: usize) -> usize {
+        self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
     }
 
     pub(super) fn is_main_guard(&self, node: Node) -> bool {

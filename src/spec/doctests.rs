@@ -3,22 +3,26 @@
 use std::ops::Range;
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::raw::many;
+use super::raw::{Many, many};
 use super::{Document, SpecError};
 
 /// Some mutants of a student's own code change nothing, so no test can catch them all.
 const USUAL_CATCH: f64 = 0.8;
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(rename = "Doctests")]
 pub(super) struct RawDoctests {
     file: Option<String>,
     #[serde(default, rename = "in", deserialize_with = "many")]
+    #[schemars(with = "Many<String>")]
     within: Vec<String>,
     catch: Option<f64>,
     #[serde(default, deserialize_with = "many")]
+    #[schemars(with = "Many<String>")]
     faulty: Vec<String>,
     correct: Option<String>,
 }

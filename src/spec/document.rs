@@ -1,11 +1,12 @@
 //! A text file of a spec, which errors can point into and `record` can write back.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::error::{Place, SpecError};
+use crate::files::replace_file;
 use crate::text::{SavedAs, decode_file};
 use crate::transcript::Transcript;
 
@@ -40,20 +41,8 @@ impl Document {
         }
     }
 
-    /// Replaces the file in one step, so that a failure leaves the old one whole.
     pub fn write(&self, text: &str) -> io::Result<()> {
-        let path = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        let folder = path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let ordinary_file = |path: &Path| fs::File::create_new(path);
-        let mut draft = tempfile::Builder::new().make_in(folder, ordinary_file)?;
-        draft.write_all(&self.saved_as.encode(text))?;
-        if let Ok(metadata) = fs::metadata(&path) {
-            draft.as_file().set_permissions(metadata.permissions())?;
-        }
-        draft.as_file().sync_all()?;
-        draft.persist(&path)?;
-        Ok(())
+        replace_file(&self.path, &self.saved_as.encode(text))
     }
 
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> SpecError {

@@ -4,7 +4,7 @@ use super::{Kind, Spec};
 use crate::hash::Hash;
 
 /// The keys at the top of a spec that change no result.
-const IDLE_KEYS: [&str; 4] = ["title", "reference", "test", "harmless"];
+const IDLE_KEYS: [&str; 5] = ["title", "reference", "test", "harmless", "withheld"];
 
 impl Spec {
     pub fn fingerprints(&self) -> Vec<Hash> {

@@ -6,9 +6,9 @@ use serde::de::DeserializeOwned;
 
 use super::raw::{RawSpec, Version};
 use super::test::TestBuilder;
-use super::{Document, FORMAT, Kind, Spec, SpecError, Test};
+use super::{Document, FORMAT, Harmless, Kind, Spec, SpecError, Test, lab_names, packed};
 use crate::submission;
-use crate::text::mentions;
+use crate::text::{closest, mentions};
 
 /// Keys that other graders have, and ours for the same thing.
 const SYNONYMS: [(&str, &str); 9] = [
@@ -24,7 +24,7 @@ const SYNONYMS: [(&str, &str); 9] = [
 ];
 
 impl Spec {
-    /// `path` is a folder or its `spec.toml`.
+    /// `path` is a folder, its `spec.toml`, a bundle or the name of a built-in lab.
     pub fn load(path: &Path) -> Result<Self, SpecError> {
         let mut spec = Self::load_without_snapshots(path)?;
         spec.read_snapshots()?;
@@ -32,19 +32,32 @@ impl Spec {
     }
 
     pub fn load_without_snapshots(path: &Path) -> Result<Self, SpecError> {
+        if let Some(unpacked) = packed::unpack(path)? {
+            let spec = Self::load_without_snapshots(unpacked.folder.path())?;
+            return Ok(Self { reference: None, unpacked: Some(unpacked), ..spec });
+        }
         let file = if path.is_dir() { path.join("spec.toml") } else { path.to_owned() };
         if !file.exists() || file.extension().is_some_and(|extension| extension == "py") {
-            let help =
-                "the first argument is the spec: a folder that holds a spec.toml, or that file";
+            let help = match closest(&path.to_string_lossy(), lab_names()) {
+                Some(lab) => format!("did you mean the lab `{lab}`?"),
+                None => "the first argument is the spec: a folder that holds a spec.toml, a bundle, or a name from `gradelark labs`".into(),
+            };
             return Err(
                 SpecError::new(format!("there is no spec at {}", path.display())).help(help)
             );
         }
-        let document = Document::read(&file)?;
+        Self::parse(Document::read(&file)?)
+    }
+
+    /// Without its snapshots.
+    pub fn parse(document: Document) -> Result<Self, SpecError> {
         check_format(&document)?;
         let raw: RawSpec = deserialize(&document)?;
-        let folder =
-            file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let folder = document
+            .path
+            .parent()
+            .filter(|folder| *folder != Path::new(""))
+            .unwrap_or(Path::new("."));
         let files = checked_files(&document, &raw)?;
         let tests = TestBuilder::build_all(&document, &raw, &files[0])?;
         let provided =
@@ -60,6 +73,9 @@ impl Spec {
             requires: raw.requires.0,
             names: raw.names.into_iter().map(|(name, others)| with_class(name, others.0)).collect(),
             provided,
+            harmless: Harmless::checked(&document, raw.harmless)?,
+            withheld: raw.withheld,
+            unpacked: None,
             tests,
             document,
         })

@@ -4,34 +4,42 @@ mod doctests;
 mod document;
 mod error;
 mod fingerprint;
+mod harmless;
 mod load;
+mod packed;
 mod quantity;
 mod raw;
 mod rule;
+mod schema;
 pub mod snapshot;
 mod support;
 mod test;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
 pub use doctests::Doctests;
 pub use document::Document;
 pub use error::SpecError;
+pub use harmless::{Harmless, Rewrite};
+pub use packed::lab_names;
 pub use quantity::{show_bytes, show_time};
 pub use rule::{Comments, Feature, Rule};
+pub use schema::schema;
 
 use crate::drawing::{CompareOptions, Window};
 use crate::judge::Matching;
 use crate::result::rounded;
 use crate::sandbox::Limits;
-use crate::submission::Files;
-use crate::transcript::Transcript;
+use crate::submission::{self, Files, Submission};
+use crate::text::visible;
+use crate::transcript::{Step, Transcript};
 
 /// The newest `format` that this release reads.
 pub const FORMAT: i64 = 1;
@@ -51,6 +59,10 @@ pub struct Spec {
     /// `checks.py`, which is empty if there is none.
     pub checks: Document,
     pub tests: Vec<Test>,
+    pub harmless: Vec<Harmless>,
+    /// How many more tests the instructor has.
+    pub withheld: usize,
+    pub unpacked: Option<packed::Unpacked>,
 }
 
 #[derive(Debug)]
@@ -117,7 +129,7 @@ pub struct Drawing {
     pub options: CompareOptions,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Load {
     #[default]
@@ -125,7 +137,7 @@ pub enum Load {
     Strict,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Credit {
     #[default]
@@ -133,7 +145,7 @@ pub enum Credit {
     Each,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Random {
     #[default]
@@ -149,6 +161,27 @@ pub struct Budget {
     pub runs: usize,
     pub samples: usize,
     pub checker_time: Duration,
+}
+
+impl Test {
+    /// Those that it holds a program to, if it is of such a kind.
+    pub fn steps(&self) -> &[Step] {
+        match &self.kind {
+            Kind::Transcript { transcript, .. } | Kind::Generate { transcript, .. } => {
+                &transcript.steps
+            }
+            _ => &[],
+        }
+    }
+
+    /// Relative to the spec.
+    pub fn snapshot(&self) -> Option<&Path> {
+        match &self.kind {
+            Kind::Generate { snapshot, .. } => Some(snapshot),
+            Kind::Drawing(drawing) => Some(&drawing.snapshot),
+            _ => None,
+        }
+    }
 }
 
 impl RunSettings {
@@ -182,7 +215,31 @@ impl Spec {
 
     /// What student code must never read.
     pub fn secret_paths(&self) -> Vec<PathBuf> {
-        [self.folder.clone()].into_iter().chain(self.reference.clone()).collect()
+        let bundle = self.unpacked.as_ref().map(|unpacked| unpacked.origin.clone());
+        [self.folder.clone()].into_iter().chain(self.reference.clone()).chain(bundle).collect()
+    }
+
+    /// What runs the whole program.
+    pub fn usual_command(&self) -> String {
+        format!("python3 {}", shlex::try_quote(&self.files[0]).unwrap_or_default())
+    }
+
+    pub fn starter(&self) -> Result<Files, String> {
+        submission::read_provided(&self.folder.join("starter"))
+    }
+
+    pub fn read_reference(&self) -> Result<Submission, SpecError> {
+        match &self.reference {
+            Some(path) => Submission::read(path, self)
+                .map_err(|problem| SpecError::new(visible(&format!("the reference: {problem}")))),
+            None if self.unpacked.is_some() => {
+                Err(SpecError::new("a bundle or a built-in lab holds no reference")
+                    .help("name the folder that the spec was written in"))
+            }
+            None => Err(self.document.error(0..0, "the spec names no reference").help(
+                "add `reference = \"solution\"` above the first table: a folder or file, relative to the spec",
+            )),
+        }
     }
 
     /// `name` and its other accepted spellings.

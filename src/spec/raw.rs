@@ -5,6 +5,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::num::NonZero;
 
+use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -12,7 +13,7 @@ use toml::Spanned;
 
 use super::doctests::RawDoctests;
 use super::quantity::{Size, Time};
-use super::{Credit, Load, Random, Rule};
+use super::{Credit, Harmless, Load, Random, Rule};
 use crate::judge::Mode;
 
 /// Read first and alone, so that a newer spec is named as such and not for its new keys.
@@ -21,61 +22,129 @@ pub struct Version {
     pub format: Option<Spanned<i64>>,
 }
 
-#[derive(Deserialize)]
+// The comments on these fields are what an editor shows, through the schema.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RawSpec {
+    /// The version of the spec format: 1.
     #[serde(rename = "format")]
     _format: Option<i64>,
+    /// Heads the report.
     pub title: Option<String>,
+    /// What students hand in. Patterns such as "*.py" are allowed.
+    #[schemars(with = "Option<Many<String>>")]
     pub files: Option<Spanned<Many<String>>>,
+    /// The solution: a folder or file, relative to the spec.
     pub reference: Option<String>,
+    /// Python modules that must be installed.
     #[serde(default)]
     pub requires: Many<String>,
+    /// Keys for every test that does not set them.
     #[serde(default)]
     pub defaults: RawTest,
+    /// Other spellings that are accepted for a function or `Class.method`.
     #[serde(default)]
     pub names: BTreeMap<String, Many<String>>,
+    /// The tests, in order.
     #[serde(default)]
+    #[schemars(with = "Vec<RawTest>")]
     pub test: Vec<Spanned<RawTest>>,
+    /// What `audit` need not report.
+    #[serde(default)]
+    #[schemars(with = "Vec<Harmless>")]
+    pub harmless: Vec<Spanned<Harmless>>,
+    /// In a students' bundle: how many tests were left out.
+    #[serde(default)]
+    pub withheld: usize,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(rename = "Test")]
 pub struct RawTest {
+    /// Unique within the spec.
+    #[schemars(with = "Option<String>")]
     pub name: Option<Spanned<String>>,
+    /// Steps, with what they should show.
+    #[schemars(with = "Option<String>")]
     pub transcript: Option<Spanned<String>>,
+    /// A Python expression that yields steps, which `record` writes to a snapshot.
+    #[schemars(with = "Option<String>")]
     pub generate: Option<Spanned<String>>,
+    /// Demands on the source.
+    #[schemars(with = "Option<Many<Rule>>")]
     pub rules: Option<Spanned<Many<Rule>>>,
+    /// The name of a function in checks.py.
+    #[schemars(with = "Option<String>")]
     pub checker: Option<Spanned<String>>,
+    /// Scores the student's own doctests by the faults that they catch.
+    #[schemars(with = "Option<RawDoctests>")]
     pub(super) doctests: Option<Spanned<RawDoctests>>,
+    /// Steps whose turtle drawing must match the recorded one.
+    #[schemars(with = "Option<String>")]
     pub drawing: Option<Spanned<String>>,
+    /// A rubric line for a person.
+    #[schemars(with = "Option<String>")]
     pub manual: Option<Spanned<String>>,
+    /// 1 by default.
+    #[schemars(with = "Option<f64>")]
     pub points: Option<Spanned<f64>>,
+    /// Shown on failure.
     pub hint: Option<String>,
+    /// Copied to the result. `audit` lets a starter earn the points of "style" tests.
     pub tags: Option<Many<String>>,
+    /// Keeps its steps and answers from students.
     pub hidden: Option<bool>,
+    /// Adds to the score but not to the maximum.
     pub bonus: Option<bool>,
+    /// Earlier tests that must pass.
+    #[schemars(with = "Option<Many<String>>")]
     pub after: Option<Spanned<Many<String>>>,
+    /// "each" shares the points among the steps or rules.
     pub credit: Option<Credit>,
+    /// The file whose names `>>>` steps see.
+    #[schemars(with = "Option<String>")]
     pub module: Option<Spanned<String>>,
+    /// Python that runs ahead of the student's code.
     pub before: Option<String>,
+    /// Python that runs after the student's code is loaded.
     pub setup: Option<String>,
+    /// "strict" loads as `import` does.
     pub load: Option<Load>,
+    /// Means what `random.seed` means.
     pub seed: Option<i64>,
+    /// Compares outcomes: with their "odds", or "any" that is listed.
     pub random: Option<Random>,
+    /// The most runs for the walk over the draws.
     pub runs: Option<NonZero<u32>>,
+    /// The most samples, where the walk does not end.
     pub samples: Option<NonZero<u32>>,
+    /// Processor time for the checker itself.
     pub checker_time: Option<Time>,
+    /// How printed text is compared.
     #[serde(rename = "match")]
     pub mode: Option<Mode>,
+    /// False ignores the prompt before each read.
     pub prompts: Option<bool>,
+    /// For floats, relative.
+    #[schemars(with = "Option<f64>")]
     pub tolerance: Option<Spanned<f64>>,
+    /// How far a drawing may be off.
+    #[schemars(with = "Option<f64>")]
     pub pixels: Option<Spanned<f64>>,
+    /// Whether a drawing's colours count.
     pub colors: Option<bool>,
+    /// False lets 1 equal True.
     pub strict_types: Option<bool>,
+    /// Processor time for each run, such as "2s".
     pub time: Option<Time>,
+    /// Such as "512MB".
+    #[schemars(with = "Option<Size>")]
     pub memory: Option<Spanned<Size>>,
+    /// How much a run may print.
+    #[schemars(with = "Option<Size>")]
     pub output: Option<Spanned<Size>>,
+    /// How much a run may write.
     pub disk: Option<Size>,
 }
 

@@ -1,22 +1,27 @@
 //! Demands on the source.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::raw::many;
+use super::raw::{Many, many};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     /// The functions, classes or `Class.method`s that it is about. Empty is the whole file.
     #[serde(default, rename = "in", deserialize_with = "many")]
+    #[schemars(with = "Many<String>")]
     pub within: Vec<String>,
     pub file: Option<String>,
     #[serde(default, deserialize_with = "many")]
+    #[schemars(with = "Many<String>")]
     pub require: Vec<Feature>,
     #[serde(default, deserialize_with = "many")]
+    #[schemars(with = "Many<String>")]
     pub forbid: Vec<Feature>,
     pub max_line_length: Option<usize>,
     #[serde(default, deserialize_with = "many")]
+    #[schemars(with = "Many<Comments>")]
     pub comments: Vec<Comments>,
 }
 
@@ -74,7 +79,7 @@ const SYNTAX: &[Syntax] = &[
     ),
 ];
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Comments {
     Header,

@@ -35,7 +35,7 @@ pub fn read_drawing(document: &Document) -> Result<Window, SpecError> {
 }
 
 /// A file name for each test, different even where a file system ignores case.
-pub(super) fn path(name: &str, taken: &mut Vec<String>) -> PathBuf {
+pub fn path(name: &str, taken: &mut Vec<String>) -> PathBuf {
     let stem = slug(name);
     taken.push(stem.clone());
     let file = match taken.iter().filter(|other| **other == stem).count() {

@@ -15,6 +15,7 @@ pub use bulk::Bulk;
 use folder::Folder;
 pub use gather::{Part, Share};
 pub use locate::{holds, is_pattern, is_source, is_zip, matches};
+pub use source::is_python;
 
 use crate::hash::Hash;
 use crate::spec::{Spec, show_bytes};
@@ -40,6 +41,8 @@ pub struct Submission {
     /// The spec's `files`, of which a match is preferred when a pattern fits several.
     wanted: Vec<String>,
     pub notes: Vec<String>,
+    /// Where the files lie, as the user would name it. `None` for a zip.
+    pub folder: Option<PathBuf>,
 }
 
 /// A place that holds files. Errors are ready for the user to read.
@@ -57,13 +60,19 @@ impl Submission {
             .canonicalize()
             .map_err(|error| format!("cannot open {}: {error}", path.display()))?;
         if real.is_dir() {
-            submission.take(&mut Folder::new(&real, spec_paths(spec, &real)))?;
+            let root = submission.take(&mut Folder::new(&real, spec_paths(spec, &real)))?;
+            submission.folder = Some(path.join(root));
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
             submission.take(&mut Archive::open(path)?)?;
         } else {
             submission.take_loose(path, &real)?;
+            submission.folder = path.parent().map(Path::to_owned);
         }
         Ok(submission.completed(spec))
+    }
+
+    pub fn of(files: Files, spec: &Spec) -> Self {
+        Self { files, wanted: spec.files.clone(), ..Self::default() }.completed(spec)
     }
 
     fn completed(mut self, spec: &Spec) -> Self {
@@ -80,14 +89,15 @@ impl Submission {
         self
     }
 
-    fn take(&mut self, container: &mut dyn Container) -> Result<(), String> {
+    /// Returns the folder in which the work was found.
+    fn take(&mut self, container: &mut dyn Container) -> Result<String, String> {
         let listing = container.list()?;
         let root = locate::root(&listing, &self.wanted)?;
         if !root.is_empty() {
             self.notes.push(format!("Your files were found in the folder {root}."));
         }
         self.files = read_under(container, &listing, &root)?;
-        Ok(())
+        Ok(root)
     }
 
     /// A file that was named on its own is the one that the spec wants, whatever it is called.
@@ -186,11 +196,35 @@ pub fn read_provided(path: &Path) -> Result<Files, String> {
         .map_err(|problem| format!("{}: {problem}", path.display()))
 }
 
+/// One file, or all in a folder.
+pub fn read_solution(path: &Path) -> Result<Files, String> {
+    if path.is_dir() {
+        return read_provided(path);
+    }
+    let contents =
+        std::fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    Ok([(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), contents)].into())
+}
+
+/// The spec in a zip, even if that was packed again with a folder around it.
+pub fn read_bundle(path: &Path) -> Result<Files, String> {
+    let mut archive = Archive::open(path)?;
+    let listing = archive.list()?;
+    let root = locate::root(&listing, &["spec.toml".to_owned()])?;
+    let files = read_under(&mut archive, &listing, &root)?;
+    if !files.contains_key("spec.toml") {
+        return Err("it holds no spec.toml; the spec comes first, and the submission second".into());
+    }
+    Ok(files)
+}
+
 /// What belongs to the instructor, and must not be taken for the student's if it lies in their folder.
 fn spec_paths(spec: &Spec, submission: &Path) -> Vec<PathBuf> {
     let parts =
         ["", "checks.py", "snapshots", "starter", "provided"].map(|part| spec.folder.join(part));
     let paths = parts.iter().chain([&spec.document.path]).chain(&spec.reference);
+    let bundle = spec.unpacked.as_ref().map(|unpacked| &unpacked.origin);
+    let paths = paths.chain(bundle.filter(|bundle| bundle.is_file()));
     paths
         .filter_map(|path| path.canonicalize().ok())
         .filter(|path| !submission.starts_with(path))

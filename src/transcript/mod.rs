@@ -78,6 +78,12 @@ pub struct ParseError {
 }
 
 impl Step {
+    /// Whether later steps may depend on it.
+    pub fn leaves_state(&self) -> bool {
+        !self.expects_something()
+            || matches!(&self.action, Action::Python(code) if code.contains(" = "))
+    }
+
     /// False for a step that only prepares for later ones.
     pub fn expects_something(&self) -> bool {
         self.outcomes.iter().any(|outcome| {

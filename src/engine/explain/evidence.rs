@@ -7,7 +7,7 @@ use crate::judge::Difference;
 use crate::observation::{End, Frame, Observation};
 use crate::result::{Evidence, Excerpt, Picture, SourceLine};
 use crate::text::clip;
-use crate::transcript::{Action, Ending, Outcome, Step, Typed};
+use crate::transcript::{Ending, Outcome, Step, Typed};
 use crate::value::Value;
 
 const MAX_EARLIER_STEPS: usize = 12;
@@ -46,11 +46,7 @@ pub fn gather(runner: &Runner, steps: &[Step], run: &StepRun) -> Evidence {
 
 /// Earlier steps matter once one of them has left something behind.
 fn context(earlier: &[Step]) -> Vec<String> {
-    let leaves_state = |step: &Step| {
-        !step.expects_something()
-            || matches!(&step.action, Action::Python(code) if code.contains(" = "))
-    };
-    let first = earlier.iter().position(leaves_state).unwrap_or(earlier.len());
+    let first = earlier.iter().position(Step::leaves_state).unwrap_or(earlier.len());
     earlier[first.max(earlier.len().saturating_sub(MAX_EARLIER_STEPS))..]
         .iter()
         .map(|step| step.action.to_string())

@@ -3,7 +3,7 @@
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{evidence, pending_remark};
+use super::{caveats, defuse_markup, evidence};
 use crate::result::{Evidence, Excerpt, Picture, Report, Status, TestResult, show_points};
 use crate::text::{count, visible};
 
@@ -53,12 +53,12 @@ pub fn page(report: &Report) -> String {
         student: None,
         score: report.score,
         max_score: report.max_score,
-        remarks: pending_remark(report.pending).into_iter().collect(),
+        remarks: caveats(report).collect(),
         comment: None,
         notes: &report.notes,
         lines: lines.collect(),
     };
-    feedback.to_string()
+    defuse_markup(&feedback.to_string())
 }
 
 impl Line<'_> {
@@ -119,6 +119,6 @@ fn rows(excerpt: &Excerpt, evidence: &Evidence) -> Vec<Row> {
 }
 
 /// As the source of an image, in which nothing can run.
-fn data_url(picture: &Picture) -> String {
+pub(super) fn data_url(picture: &Picture) -> String {
     format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(&picture.svg))
 }

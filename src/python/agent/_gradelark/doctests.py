@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import doctest
+import json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +25,20 @@ def find(source: str, is_python: bool) -> list[tuple[int, str]]:
                 if isinstance(text, ast.Constant) and ">>>" in str(text.value):
                     texts.append((text.lineno, str(text.value)))
     return sorted(texts)
+
+
+def examples(source: str) -> str:
+    """As JSON: the name of each docstring's owner, with the code of its examples."""
+    found = []
+    pending: list[tuple[str, Any]] = [("", ast.parse(source))]
+    while pending:
+        name, node = pending.pop()
+        parsed = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "", name)
+        if code := [each.source for each in parsed if not each.options.get(doctest.SKIP)]:
+            found.append((name, code))
+        inner = [each for each in node.body if isinstance(each, _HAVE_DOCSTRINGS[1:])]
+        pending += [(f"{name}.{each.name}".lstrip("."), each) for each in reversed(inner)]
+    return json.dumps(found)
 
 
 def run(texts: list[tuple[int, str]], names: dict[str, Any]) -> tuple[int, list[Any]]:

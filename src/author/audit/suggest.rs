@@ -1,0 +1,195 @@
+//! Looks for a step that tells a mutant from the reference, by varying the steps that there are.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Mutex;
+
+use serde::Serialize;
+
+use super::Survivor;
+use crate::author::fill::{can_go_on, refusal};
+use crate::engine::{Dice, Runner, explain, steps};
+use crate::fault::Fault;
+use crate::judge::Mode;
+use crate::observation::{End, Exception};
+use crate::python::Worker;
+use crate::source::{Literals, vary_code, vary_numbers};
+use crate::spec::{Random, Spec, Test};
+use crate::submission::Submission;
+use crate::text::mentions;
+use crate::transcript::{Action, Step, Transcript, write};
+
+const MAX_CANDIDATES: usize = 300;
+/// Varied steps are often outside what the reference can finish, and each such costs its time limit.
+const MAX_RUNAWAYS: usize = 8;
+/// How many later steps may show what a varied one left behind.
+const FOLLOWERS: usize = 6;
+
+#[derive(Clone, Serialize)]
+pub struct Suggestion {
+    pub test: String,
+    /// Steps with the reference's answers, ready to paste.
+    pub steps: String,
+}
+
+pub struct Suggester<'a> {
+    spec: &'a Spec,
+    reference: &'a Submission,
+    tests: Vec<&'a Test>,
+    /// By test and bare steps.
+    answers: Mutex<HashMap<(&'a str, String), Answer>>,
+}
+
+/// What the reference makes of varied steps.
+#[derive(Clone)]
+enum Answer {
+    Transcript(String),
+    OutsideTheTask,
+    RunsAway,
+}
+
+impl<'a> Suggester<'a> {
+    pub fn new(spec: &'a Spec, reference: &'a Submission, judges: &[usize]) -> Self {
+        let tests = (0..)
+            .zip(&spec.tests)
+            .filter(|(index, test)| judges.contains(index) && test.random == Random::Seeded);
+        Self {
+            spec,
+            reference,
+            tests: tests.map(|(_, test)| test).collect(),
+            answers: Mutex::default(),
+        }
+    }
+
+    pub fn suggest(
+        &self,
+        mutant: &Survivor,
+        program: &Submission,
+        worker: &mut Worker,
+    ) -> Result<Option<Suggestion>, Fault> {
+        let candidates = self.candidates(mutant);
+        let mut runaways = 0;
+        // In batches, since changing from one program to the other costs more than a run.
+        for batch in candidates.chunks(25) {
+            let mut runner = Runner::new(self.spec, self.reference, worker);
+            let mut answered = Vec::new();
+            for (test, bare) in batch {
+                if runaways == MAX_RUNAWAYS {
+                    break;
+                }
+                let key = (test.name.as_str(), bare.clone());
+                let known = self.answers.lock().expect("no holder panics").get(&key).cloned();
+                let answer = known.map_or_else(|| answer(&mut runner, test, bare), Ok)?;
+                self.answers.lock().expect("no holder panics").insert(key, answer.clone());
+                match answer {
+                    Answer::Transcript(text) => answered.push((*test, text)),
+                    Answer::OutsideTheTask => {}
+                    Answer::RunsAway => runaways += 1,
+                }
+            }
+            drop(runner);
+            let mut runner = Runner::new(self.spec, program, worker);
+            for (test, text) in answered {
+                let Ok(transcript) = Transcript::parse(&text) else { continue };
+                let all_agree =
+                    |runs: &mut [steps::StepRun]| runs.iter().all(|run| run.difference.is_none());
+                let (mut runs, _) = steps::run(
+                    &mut runner,
+                    test,
+                    &transcript.steps,
+                    &Dice::seeded(&test.run),
+                    all_agree,
+                )?;
+                if !all_agree(&mut runs) {
+                    let lines = text.lines().take(transcript.steps[runs.len() - 1].body.end);
+                    let steps = lines.map(|line| format!("{line}\n")).collect();
+                    return Ok(Some(Suggestion { test: test.name.clone(), steps }));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Bare transcripts: first those that name the mutant's function, and then the shortest.
+    fn candidates(&self, mutant: &Survivor) -> Vec<(&'a Test, String)> {
+        let wanted = Literals::near(&mutant.before);
+        let mut found = BTreeSet::new();
+        for (number, steps) in self.tests.iter().map(|test| test.steps()).enumerate() {
+            let first_effect = steps.iter().position(Step::leaves_state).unwrap_or(steps.len());
+            for (index, step) in steps.iter().enumerate().take(MAX_CANDIDATES) {
+                let before: String =
+                    steps[first_effect.min(index)..index].iter().map(bare).collect();
+                let followers = if first_effect <= index { FOLLOWERS } else { 0 };
+                let after: String = steps[index + 1..].iter().take(followers).map(bare).collect();
+                for varied in variants(step, &wanted) {
+                    let text = format!("{before}{varied}{after}");
+                    let is_far =
+                        !mutant.function.as_ref().is_some_and(|name| mentions(&text, name));
+                    found.insert((is_far, text.len(), text, number));
+                }
+            }
+        }
+        found
+            .into_iter()
+            .take(MAX_CANDIDATES)
+            .map(|(_, _, text, number)| (self.tests[number], text))
+            .collect()
+    }
+}
+
+fn answer(runner: &mut Runner, test: &Test, bare: &str) -> Result<Answer, Fault> {
+    let Ok(Transcript { steps, .. }) = Transcript::parse(bare) else {
+        return Ok(Answer::OutsideTheTask);
+    };
+    let (runs, dice) = match steps::run(runner, test, &steps, &Dice::seeded(&test.run), can_go_on) {
+        // The variation broke the step's syntax.
+        Err(Fault::Spec(_)) => return Ok(Answer::OutsideTheTask),
+        ran => ran?,
+    };
+    let is_fair = |(index, run): (usize, &steps::StepRun)| {
+        // An error that the reference does not raise itself means that the step is outside the task.
+        let is_accident =
+            matches!(&run.seen.end, End::Raised(error) if !is_raised_on_purpose(runner, error));
+        !is_accident && refusal(runner, test, &steps[..=index], run, true).is_none()
+    };
+    let is_usable =
+        runs.iter().enumerate().all(is_fair) && (dice.draws.is_empty() || test.run.seed.is_some());
+    let written = steps.iter().zip(&runs).flat_map(|(step, run)| {
+        [step.action.to_string()]
+            .into_iter()
+            .chain(write::outcome(&run.seen, test.matching.mode == Mode::Exact))
+    });
+    Ok(if runs.iter().any(|run| matches!(run.seen.end, End::Stopped(..))) {
+        Answer::RunsAway
+    } else if is_usable {
+        Answer::Transcript(written.map(|line| line + "\n").collect())
+    } else {
+        Answer::OutsideTheTask
+    })
+}
+
+fn is_raised_on_purpose(runner: &Runner, error: &Exception) -> bool {
+    let lines = explain::own_lines(runner, &error.frames);
+    lines.last().is_some_and(|line| mentions(&line.source, "raise"))
+}
+
+fn typed_lines(step: &Step) -> Vec<String> {
+    step.outcomes[0].typed.iter().map(|typed| format!("{typed}\n")).collect()
+}
+
+fn bare(step: &Step) -> String {
+    format!("{}\n{}", step.action, typed_lines(step).concat())
+}
+
+fn variants(step: &Step, wanted: &Literals) -> Vec<String> {
+    let typed = typed_lines(step).concat();
+    let actions: Vec<String> = match &step.action {
+        Action::Python(code) => vary_code(code, wanted)
+            .into_iter()
+            .map(|code| Action::Python(code).to_string())
+            .collect(),
+        command => vary_numbers(&command.to_string(), wanted),
+    };
+    let inputs =
+        vary_numbers(&typed, wanted).into_iter().map(|typed| format!("{}\n{typed}", step.action));
+    actions.into_iter().map(|action| format!("{action}\n{typed}")).chain(inputs).collect()
+}

@@ -1,0 +1,113 @@
+//! `gradelark record --interactive`
+
+use std::io::{BufRead, IsTerminal};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use super::{Error, Exit, bad_call, print, remark};
+use crate::author::{Draft, Terminal, play};
+use crate::engine::Runner;
+use crate::fault::{Fault, OrFault};
+use crate::python::Worker;
+use crate::sandbox::check_interrupt;
+use crate::spec::Spec;
+use crate::submission::Submission;
+use crate::text::{decode_output, visible};
+use crate::transcript::{Action, Typed};
+
+/// Lines come through a thread, so that Ctrl-C is noticed while none is typed.
+struct Keyboard(Receiver<String>);
+
+impl Keyboard {
+    fn open() -> Self {
+        let (sender, receiver) = mpsc::channel();
+        std::thread::spawn(move || {
+            let mut lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
+            lines.try_for_each(|line| {
+                sender.send(decode_output(&line).trim_end_matches('\r').to_owned())
+            })
+        });
+        Self(receiver)
+    }
+}
+
+impl Terminal for Keyboard {
+    fn show(&mut self, printed: &str) -> Result<(), Fault> {
+        print(
+            &printed
+                .split('\n')
+                .map(|line| visible(&line.replace('\t', "    ")))
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
+    }
+
+    fn read(&mut self) -> Result<Option<Typed>, Fault> {
+        loop {
+            check_interrupt()?;
+            match self.0.recv_timeout(Duration::from_millis(50)) {
+                Ok(line) if line == "^D" => return Ok(Some(Typed::EndOfInput)),
+                Ok(line) => {
+                    if !std::io::stdin().is_terminal() {
+                        self.show(&format!("{line}\n"))?;
+                    }
+                    return Ok(Some(Typed::Line(line)));
+                }
+                Err(RecvTimeoutError::Disconnected) => return self.show("\n").map(|()| None),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+    }
+}
+
+pub(super) fn record(
+    spec: &Spec,
+    reference: &Submission,
+    worker: &mut Worker,
+    name: Option<&str>,
+    step: Option<&str>,
+) -> Result<Exit, Error> {
+    let is_free = |name: &String| spec.tests.iter().all(|test| test.name != *name);
+    let usual_name =
+        (1..).map(|number| format!("dialogue {number}")).find(is_free).unwrap_or_default();
+    let name = name.unwrap_or(&usual_name);
+    let step = match step {
+        Some(step) if step.starts_with("$ ") || step.starts_with(">>> ") => step.to_owned(),
+        Some(step) if step.starts_with("python") || step.starts_with("./") => format!("$ {step}"),
+        Some(code) => Action::Python(code.to_owned()).to_string(),
+        None => format!("$ {}", spec.usual_command()),
+    };
+    let bare = Draft { name, bare_steps: &format!("{step}\n") }
+        .spec(&spec.document, "")
+        .map_err(|problem| bad_call(&problem))?;
+    let test = &bare.tests[bare.tests.len() - 1];
+    remark(
+        "Play the reference. Ctrl-D stops where it waits, the line ^D ends its input, and Ctrl-C saves nothing.",
+    );
+    print(&format!("{}\n", visible(&step)))?;
+    let steps = play(
+        &mut Runner::new(&bare, reference, worker),
+        test,
+        &test.steps()[0].action,
+        &mut Keyboard::open(),
+    )?;
+    // The author may have edited the spec in the meantime.
+    let document = crate::spec::Document::read(&spec.document.path)?;
+    match (Draft { name, bare_steps: &steps }).add_to(&document, "", reference, worker)? {
+        Ok(text) => {
+            document.write(&text).or_setup(&format!("write {}", document.path.display()))?;
+            remark(&format!("Added “{name}” to {}.", document.path.display()));
+            let added = &text[document.text.trim_end().len()..];
+            if added.contains("\nseed = ") {
+                remark(
+                    "Its outcomes could not be listed, so it has a `seed`, and fails programs that draw differently.",
+                );
+            }
+            Ok(Exit::Success)
+        }
+        Err(why) => {
+            print(&format!("\nThis is what you played:\n{steps}"))?;
+            Err(bad_call(&format!("it was not saved: {why}")))
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! `gradelark new`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{Error, Exit, PythonOptions, bad_call, print, quoted};
+use crate::author::new_spec;
+use crate::fault::OrFault;
+use crate::files::write_files;
+use crate::python::Worker;
+use crate::text::{count, log_line};
+
+#[derive(Args)]
+pub struct New {
+    /// The folder for the new spec
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// A Python file, or a folder of them with any data that they read
+    #[arg(long, value_name = "SOLUTION")]
+    from: PathBuf,
+}
+
+impl New {
+    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
+        let refuse_if_there = |name: &str| match self.folder.join(name) {
+            path if path.exists() => {
+                Err(bad_call(&format!("{} exists already; choose a new folder", path.display())))
+            }
+            _ => Ok(()),
+        };
+        refuse_if_there("spec.toml")?;
+        let new = new_spec(&self.folder, &self.from, &mut Worker::new(python.bare_launch()?)?)?;
+        new.files.keys().try_for_each(|name| refuse_if_there(name))?;
+        write_files(&self.folder, &new.files)
+            .or_setup(&format!("write to {}", self.folder.display()))?;
+        let folder = quoted(&self.folder);
+        let mut lines = vec![format!(
+            "Wrote {folder}: a spec of {}, the reference and a starter.",
+            count(new.tests, "test")
+        )];
+        lines.extend(new.remarks.iter().map(|remark| format!("Note: {remark}")));
+        lines.push(format!("Read spec.toml and starter/. Then `gradelark audit {folder}` shows what the spec misses."));
+        print(&lines.iter().map(|line| log_line(line)).collect::<String>())?;
+        Ok(Exit::Success)
+    }
+}

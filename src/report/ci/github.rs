@@ -1,0 +1,63 @@
+//! Annotations and the job summary of GitHub Actions.
+
+use std::path::Path;
+
+use super::{details, overview};
+use crate::result::{Report, Status, TestResult, show_points};
+use crate::text::{clip, visible};
+
+/// GitHub drops a summary of more than 1 MiB.
+const MAX_SUMMARY: usize = 900_000;
+const MAX_MESSAGE: usize = 3000;
+
+/// `folder` leads from the repository to the student's files.
+pub fn annotations(report: &Report, folder: Option<&Path>) -> String {
+    let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let property = |text: &str| escape(&visible(text)).replace(':', "%3A").replace(',', "%2C");
+    let annotation = |test: &TestResult| {
+        let level = match test.status {
+            Status::Fail if test.bonus => "warning",
+            Status::Fail | Status::Error => "error",
+            Status::Pass | Status::Skip | Status::Manual => return None,
+        };
+        let line = test.evidence.as_ref().and_then(|evidence| evidence.traceback.last());
+        let place = folder.zip(line).map(|(folder, line)| {
+            let path = folder.join(&line.file);
+            let path = path.strip_prefix(".").unwrap_or(&path).to_string_lossy();
+            format!("file={},line={},", property(&path), line.line)
+        });
+        let (place, title) = (place.unwrap_or_default(), property(&test.name));
+        Some(format!(
+            "::{level} {place}title={title}::{}\n",
+            escape(&clip(&details(test), MAX_MESSAGE))
+        ))
+    };
+    report.tests.iter().filter_map(annotation).collect()
+}
+
+pub fn step_summary(report: &Report) -> String {
+    let mut text = format!("## {}\n\n", literal(&report.title));
+    text.extend(overview(report).iter().map(|line| format!("{}\n\n", literal(line))));
+    text += "| Test | Result | Points |\n|---|---|--:|\n";
+    for test in &report.tests {
+        let earned =
+            test.score.filter(|_| test.status != Status::Manual).map_or("?".into(), show_points);
+        let (name, word) = (literal(&test.name), test.status.word());
+        text += &format!("| {name} | {word} | {earned} / {} |\n", show_points(test.points));
+    }
+    for test in
+        report.tests.iter().filter(|test| matches!(test.status, Status::Fail | Status::Error))
+    {
+        if text.len() < MAX_SUMMARY {
+            // An indented block has no closing mark that the text in it could imitate.
+            let block: String = details(test).lines().map(|line| format!("    {line}\n")).collect();
+            text += &format!("\n### {}\n\n{block}", literal(&test.name));
+        }
+    }
+    text
+}
+
+fn literal(text: &str) -> String {
+    let escaped = |c: char| "\\`*_[]<>|&~$@#!:".contains(c).then_some('\\').into_iter().chain([c]);
+    visible(text).chars().flat_map(escaped).collect()
+}
