@@ -1,8 +1,23 @@
-//! Names this build by its source, so that results of another grader are not reused.
+//! Chooses the sandbox's backend, and names this build by its source.
 
+use std::env;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 fn main() {
+    choose_backend();
+    name_build();
+}
+
+fn choose_backend() {
+    println!("cargo::rustc-check-cfg=cfg(confined)");
+    let is_linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux");
+    if is_linux && env::var_os("CARGO_FEATURE_PORTABLE").is_none() {
+        println!("cargo::rustc-cfg=confined");
+    }
+}
+
+/// So that results of another grader are not reused.
+fn name_build() {
     // The embedded Python, pages and labs are not modules, so Cargo has to be told to watch them.
     println!("cargo::rerun-if-changed=src");
     println!("cargo::rerun-if-changed=specs");

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Error, Exit, Format, PythonOptions, print};
 use crate::fault::Fault;
 use crate::python::Worker;
-use crate::sandbox::Isolation;
+use crate::sandbox::{Isolation, Mechanisms};
 
 #[derive(Args)]
 pub struct Doctor {
@@ -20,9 +20,8 @@ struct Findings {
     python: Option<String>,
     executable: Option<String>,
     isolation: Option<Isolation>,
-    landlock_abi: i64,
-    seccomp: bool,
-    runs_as: String,
+    #[serde(flatten)]
+    mechanisms: Mechanisms,
     fork_server: bool,
     /// Whether a program that is known to be right ran as it should.
     can_grade: bool,
@@ -54,9 +53,7 @@ impl Findings {
             python: Some(launch.interpreter.version.clone()),
             executable: Some(launch.interpreter.executable.display().to_string()),
             isolation: Some(protections.isolation()),
-            landlock_abi: protections.landlock_abi,
-            seccomp: protections.seccomp,
-            runs_as: protections.identity.to_string(),
+            mechanisms: protections.mechanisms(),
             fork_server: launch.forks,
             can_grade: false,
             problems: protections.gaps().into_iter().map(str::to_owned).collect(),
@@ -69,11 +66,6 @@ impl Findings {
         if let (Some(python), Some(executable), Some(isolation)) =
             (&self.python, &self.executable, self.isolation)
         {
-            let landlock = if self.landlock_abi > 0 {
-                format!("ABI {}", self.landlock_abi)
-            } else {
-                "not available".into()
-            };
             text += &format!("Python     {python} at {executable}\n");
             text += &format!(
                 "Runs       {}\n",
@@ -83,12 +75,7 @@ impl Findings {
                     "each in a fresh interpreter"
                 }
             );
-            text += &format!("Isolation  {isolation}\n  Landlock {landlock}\n");
-            text += &format!(
-                "  seccomp  {}\n  runs as  {}\n",
-                if self.seccomp { "available" } else { "not available" },
-                self.runs_as
-            );
+            text += &format!("Isolation  {isolation}\n{}", self.mechanisms);
         }
         for problem in &self.problems {
             text += &format!("\nProblem: {problem}\n");

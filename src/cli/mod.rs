@@ -70,7 +70,7 @@ enum Command {
 
 #[derive(Args)]
 struct PythonOptions {
-    /// The interpreter, 3.9 or later [default: python3]
+    /// The interpreter, 3.9 or later [default: python3, or python on Windows]
     #[arg(long, global = true, env = "GRADELARK_PYTHON", value_name = "PATH", display_order = 100)]
     python: Option<PathBuf>,
     /// Start a fresh interpreter for each run: slower, with the same results

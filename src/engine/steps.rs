@@ -5,6 +5,7 @@ use super::{Dice, Runner, Verdict, explain};
 use crate::fault::Fault;
 use crate::judge::{self, Difference, Matching};
 use crate::observation::{End, Observation, Stop};
+use crate::sandbox::signals;
 use crate::spec::{Credit, Test};
 use crate::text::count;
 use crate::transcript::{Ending, Outcome, Step, Typed};
@@ -97,7 +98,7 @@ pub fn run(
             let seen =
                 attempt.perform(&step.action, &|seen| next_input(step, seen, &test.matching))?;
             // The system or an administrator may have killed it. A program that kills itself does so again.
-            if matches!(seen.end, End::Stopped(Stop::Signal(libc::SIGKILL | libc::SIGTERM), _))
+            if matches!(seen.end, End::Stopped(Stop::Signal(signals::KILL | signals::TERMINATE), _))
                 && std::mem::take(&mut may_retry)
             {
                 continue 'attempts;

@@ -10,7 +10,9 @@ use super::protocol::frames_in_dump;
 use super::{Interpreter, embedded};
 use crate::fault::{Fault, OrFault};
 use crate::observation::Limit;
-use crate::sandbox::{Event, Limits, Scratch, Spawned, Status, Watched, explain_signal, trusted};
+use crate::sandbox::{
+    Event, Limits, Scratch, Spawned, Status, Watched, explain_signal, signals, trusted,
+};
 use crate::spec::{Document, show_time};
 
 pub struct Host {
@@ -74,7 +76,7 @@ impl Host {
                     Fault::Spec(format!("checks.py made a bad request: {error}"))
                 });
             }
-            Event::Ended(Status::Signalled(libc::SIGKILL)) => {
+            Event::Ended(Status::Signalled(signals::KILL)) => {
                 return Err(Fault::Process("the process of checks.py was killed".into()));
             }
             Event::Ended(Status::Signalled(signal)) => {

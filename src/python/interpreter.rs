@@ -24,11 +24,20 @@ pub struct Interpreter {
 impl Interpreter {
     /// Asks the interpreter about itself, once, since a shim is far slower than a fork.
     pub fn find(chosen: Option<&Path>) -> Result<Self, Fault> {
-        let name = chosen.unwrap_or(Path::new("python3"));
+        match chosen {
+            Some(name) => Self::ask(name),
+            // There `python` may be only a link to the Store, and `python3` is rarely more.
+            None if cfg!(windows) => Self::ask(Path::new("python"))
+                .or_else(|fault| Self::ask(Path::new("py")).or(Err(fault))),
+            None => Self::ask(Path::new("python3")),
+        }
+    }
+
+    fn ask(name: &Path) -> Result<Self, Fault> {
         let fault = |problem: String| Fault::Setup(format!("{} {problem}. {MEND}", name.display()));
         // `-I` keeps the current folder, which may hold a student's `os.py`, off the path.
         let mut command = Command::new(name);
-        command.args(["-I", "-S", "-c", include_str!("probe.py")]).stdin(Stdio::null());
+        command.args(["-I", "-S", "-Xutf8", "-c", include_str!("probe.py")]).stdin(Stdio::null());
         let output =
             command.output().map_err(|error| fault(format!("cannot be started: {error}")))?;
         crate::sandbox::check_interrupt()?;

@@ -5,6 +5,7 @@ mod host;
 mod imports;
 mod interpreter;
 pub mod protocol;
+#[cfg(confined)]
 mod server;
 mod session;
 mod worker;

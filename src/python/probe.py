@@ -4,7 +4,11 @@ import os
 import site
 import sys
 
-facts = ["", "gradelark", ".".join(map(str, sys.version_info[:3])), sys.executable]
+executable = sys.executable
+if os.name == "nt":
+    # That of a virtual environment only starts the real one, whose time would then go unseen.
+    executable = getattr(sys, "_base_executable", executable)
+facts = ["", "gradelark", ".".join(map(str, sys.version_info[:3])), executable]
 if hasattr(sys, "platlibdir"):  # New in 3.9.
     # Path lines of .pth files count, but their `import` lines are slow and would run unconfined.
     vars(site)["exec"] = lambda *_: None
@@ -14,7 +18,7 @@ if hasattr(sys, "platlibdir"):  # New in 3.9.
     if sys.prefix == sys.base_prefix and os.path.isdir(user_packages):
         sys.path.insert(standard, user_packages)
     facts += [sys.prefix, sys.base_prefix, os.path.dirname(os.__file__)]
-    folders = [path for path in sys.path if path.endswith("lib-dynload") and os.path.isdir(path)]
+    folders = filter(os.path.isdir, [p for p in sys.path if p.endswith(("lib-dynload", "DLLs"))])
     extensions = [name.split(".")[0] for folder in folders for name in os.listdir(folder)]
     facts += [" ".join(sys.builtin_module_names), " ".join(extensions)]
     facts += sys.path

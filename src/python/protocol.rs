@@ -171,7 +171,12 @@ pub(super) fn frames_in_dump(dump: &str, folder: &str) -> Vec<Frame> {
     let frame = |line: &str| {
         let (path, rest) = line.trim_start().strip_prefix("File \"")?.rsplit_once("\", line ")?;
         let (line, function) = rest.split_once(" in ")?;
-        let file = unescape(path).strip_prefix(folder)?.trim_start_matches('/').to_owned();
+        // faulthandler does not escape the backslashes of a path on Windows.
+        let unescaped = unescape(path);
+        let inside = unescaped.strip_prefix(folder).or(path.strip_prefix(folder))?;
+        let file = inside
+            .trim_start_matches(std::path::is_separator)
+            .replace(std::path::MAIN_SEPARATOR, "/");
         Some(Frame { file, line: line.parse().ok()?, function: unescape(function) })
     };
     dump.lines().rev().filter_map(frame).collect()

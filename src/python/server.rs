@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use super::session::failed_to_start;
 use crate::fault::{Fault, OrFault};
 use crate::sandbox::{Pipes, Process, Spawned, Status, check_interrupt, send_descriptors};
 
@@ -46,13 +47,42 @@ impl Control {
     }
 }
 
-pub struct Zygote {
+/// The zygote, and the keeper of the current submission.
+#[derive(Default)]
+pub struct ForkServer {
+    keeper: Option<Keeper>,
+    zygote: Option<Zygote>,
+}
+
+impl ForkServer {
+    pub fn is_started(&self) -> bool {
+        self.zygote.is_some()
+    }
+
+    pub fn start(&mut self, command: Command) -> Result<(), Fault> {
+        self.zygote = Some(Zygote::start(command)?);
+        Ok(())
+    }
+
+    pub fn end_keeper(&mut self) {
+        self.keeper = None;
+    }
+
+    /// `imports` are the slow standard modules that the submission uses.
+    pub fn fork(&mut self, imports: &[&str]) -> Result<(Box<dyn Process>, Pipes), Fault> {
+        let zygote = self.zygote.as_ref().expect("the server is started first");
+        let keeper = self.keeper.take().map_or_else(|| zygote.keeper(), Ok)?;
+        self.keeper.insert(keeper).fork(imports)
+    }
+}
+
+struct Zygote {
     process: Spawned,
     control: Control,
 }
 
 impl Zygote {
-    pub fn start(mut command: Command) -> Result<Self, Fault> {
+    fn start(mut command: Command) -> Result<Self, Fault> {
         let (control, theirs) = Control::pair().or_setup("make a socket")?;
         command.stdin(theirs).stdout(Stdio::piped()).stderr(Stdio::piped());
         let process = Spawned(command.spawn().or_setup("start Python in the sandbox")?);
@@ -75,7 +105,7 @@ impl Zygote {
         }
     }
 
-    pub fn keeper(&self) -> Result<Keeper, Fault> {
+    fn keeper(&self) -> Result<Keeper, Fault> {
         let (control, theirs) = Control::pair().or_setup("make a socket")?;
         self.control.send("keeper", &[theirs.as_fd()])?;
         Ok(Keeper(Rc::new(RefCell::new(KeeperState { control, forks: 0, spare: None }))))
@@ -88,20 +118,9 @@ impl Drop for Zygote {
     }
 }
 
-/// Python that says why it stopped will say the same again. One that was killed may not.
-pub fn failed_to_start(stderr: &[u8]) -> Fault {
-    match String::from_utf8_lossy(stderr).lines().rfind(|line| !line.trim().is_empty()) {
-        Some(last) if last.starts_with("the spec requires") => Fault::Setup(format!(
-            "{last}. Install it for this Python, or choose another with --python."
-        )),
-        Some(last) => Fault::Setup(format!("Python failed to start in the sandbox: {last}")),
-        None => Fault::Process("Python ended before it was ready".into()),
-    }
-}
-
 /// It ends, and its children with it, when the last of these and of its children is dropped.
 #[derive(Clone)]
-pub struct Keeper(Rc<RefCell<KeeperState>>);
+struct Keeper(Rc<RefCell<KeeperState>>);
 
 struct KeeperState {
     control: Control,
@@ -127,8 +146,7 @@ impl KeeperState {
 }
 
 impl Keeper {
-    /// `imports` are the slow standard modules that the submission uses.
-    pub fn fork(&self, imports: &[&str]) -> Result<(Box<dyn Process>, Pipes), Fault> {
+    fn fork(&self, imports: &[&str]) -> Result<(Box<dyn Process>, Pipes), Fault> {
         let mut state = self.0.borrow_mut();
         if state.spare.is_none() {
             state.order_fork()?;

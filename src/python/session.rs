@@ -4,11 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::protocol::{Ending, Envelope, Reply, Request, Start, frames_in_dump};
-use super::server::failed_to_start;
 use crate::drawing::Window;
 use crate::fault::Fault;
 use crate::observation::{Draws, End, Frame, Limit, Stop};
-use crate::sandbox::{Event, Limits, Status, Watched};
+use crate::sandbox::{Event, Limits, Status, Watched, signals};
 use crate::text::decode_output;
 use crate::value::Value;
 
@@ -144,7 +143,7 @@ impl Session {
                 return Ok(Pause::Read { prompt: String::new(), frames: Vec::new() });
             }
             Event::Broke(limit) => return self.stop(Stop::Limit(limit)).map(Pause::Done),
-            Event::Ended(Status::Signalled(libc::SIGSYS)) => None,
+            Event::Ended(Status::Signalled(signals::HUNG_UP)) => None,
             Event::Ended(Status::Signalled(signal)) => {
                 return self.stop(Stop::Signal(signal)).map(Pause::Done);
             }
@@ -205,5 +204,16 @@ impl Session {
     pub fn close(&mut self) -> Result<(), Fault> {
         self.is_alive = false;
         self.watched.kill()
+    }
+}
+
+/// Python that says why it stopped will say the same again. One that was killed may not.
+pub(super) fn failed_to_start(stderr: &[u8]) -> Fault {
+    match String::from_utf8_lossy(stderr).lines().rfind(|line| !line.trim().is_empty()) {
+        Some(last) if last.starts_with("the spec requires") => Fault::Setup(format!(
+            "{last}. Install it for this Python, or choose another with --python."
+        )),
+        Some(last) => Fault::Setup(format!("Python failed to start in the sandbox: {last}")),
+        None => Fault::Process("Python ended before it was ready".into()),
     }
 }

@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::protocol::{Request, Start};
-use super::server::{Keeper, Zygote};
+#[cfg(confined)]
+use super::server::ForkServer;
 use super::{Host, Interpreter, Pause, Session, embedded, imports};
 use crate::fault::Fault;
 use crate::observation::End;
@@ -41,8 +42,8 @@ pub struct SessionOptions {
 // The fields are dropped in this order: the processes end before their folder goes.
 pub struct Worker {
     host: Option<Host>,
-    keeper: Option<Keeper>,
-    zygote: Option<Zygote>,
+    #[cfg(confined)]
+    server: ForkServer,
     sandbox: Sandbox,
     scratch: Scratch,
     launch: Launch,
@@ -60,12 +61,14 @@ impl Worker {
             Policy { readable: launch.interpreter.needed_paths(), secret: launch.secret.clone() };
         let sandbox = Sandbox::new(&policy, &mut scratch)?;
         scratch.share(embedded::files(&embedded::AGENT))?;
+        #[cfg(not(confined))]
+        scratch.share([embedded::RELAY])?;
         // A fork confines itself through ctypes. Without that, gradelark does it before each `exec`.
-        launch.forks &= launch.interpreter.has_ctypes;
+        launch.forks &= cfg!(confined) && launch.interpreter.has_ctypes;
         Ok(Self {
             host: None,
-            keeper: None,
-            zygote: None,
+            #[cfg(confined)]
+            server: ForkServer::default(),
             sandbox,
             scratch,
             launch,
@@ -86,14 +89,16 @@ impl Worker {
 
     /// Leaves nothing of the last submission for the next.
     pub fn begin_submission(&mut self) {
-        self.keeper = None;
+        #[cfg(confined)]
+        self.server.end_keeper();
         self.is_laid = false;
     }
 
     /// Replaces every process, after one of them failed.
     pub fn restart(&mut self) {
         self.begin_submission();
-        self.zygote = None;
+        #[cfg(confined)]
+        drop(std::mem::take(&mut self.server));
         self.host = None;
         self.has_sung = false;
     }
@@ -133,11 +138,7 @@ impl Worker {
     /// A new process, in which nothing has run yet.
     pub fn session(&mut self, options: SessionOptions) -> Result<Session, Fault> {
         let SessionOptions { limits, seed, hook_draws, watch_window } = options;
-        let (process, pipes) = if self.launch.forks {
-            self.keeper()?.clone().fork(&self.imports)?
-        } else {
-            self.spawn()?
-        };
+        let (process, pipes) = self.start_process()?;
         let start = Start {
             memory: limits.memory,
             // Only a backstop, for the case that gradelark itself is held up.
@@ -187,19 +188,20 @@ impl Worker {
         Ok(())
     }
 
-    fn keeper(&mut self) -> Result<&Keeper, Fault> {
-        let zygote = match self.zygote.take() {
-            Some(zygote) => zygote,
-            None => Zygote::start(
-                self.configured(self.sandbox.server(&self.launch.interpreter.executable)),
-            )?,
-        };
-        let zygote = self.zygote.insert(zygote);
-        let keeper = self.keeper.take().map_or_else(|| zygote.keeper(), Ok)?;
-        Ok(self.keeper.insert(keeper))
-    }
-
-    fn spawn(&self) -> Result<(Box<dyn Process>, Pipes), Fault> {
+    fn start_process(&mut self) -> Result<(Box<dyn Process>, Pipes), Fault> {
+        #[cfg(confined)]
+        if self.launch.forks {
+            if !self.server.is_started() {
+                let command = self.sandbox.server(&self.launch.interpreter.executable);
+                let (filter, own_id) = self.sandbox.last_filter();
+                let mut command = self.configured(command);
+                command.args([filter, own_id].map(|bytes| {
+                    bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>()
+                }));
+                self.server.start(command)?;
+            }
+            return self.server.fork(&self.imports);
+        }
         let executable = &self.launch.interpreter.executable;
         Spawned::with_pipes(|descriptors| {
             self.configured(self.sandbox.single(executable, descriptors))
@@ -217,28 +219,18 @@ impl Worker {
     }
 
     fn configured(&self, mut command: Command) -> Command {
-        let hex =
-            |bytes: Vec<u8>| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
-        let (filter, own_id) = self.sandbox.last_filter();
         let Launch { interpreter, requires, forks, .. } = &self.launch;
         let settings = json!({
             "prefix": interpreter.prefix,
             "path": interpreter.path,
             "requires": requires,
             "forks": forks,
-            "filter": hex(filter),
-            "own_id": hex(own_id),
         });
         command
             .args(["-S", "-B"])
             .arg(self.scratch.shared().join("start.py"))
             .arg(settings.to_string());
-        command.envs([
-            ("PYTHONHASHSEED", "0"),
-            ("PYTHONUTF8", "1"),
-            ("MPLBACKEND", "Agg"),
-            ("PATH", "/usr/bin:/bin"),
-        ]);
+        command.envs([("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("MPLBACKEND", "Agg")]);
         // Threads of numerical libraries would not survive a fork, and would multiply the time used.
         command.envs([
             ("OPENBLAS_NUM_THREADS", "1"),

@@ -3,15 +3,20 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{self, SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::fault::{Fault, OrFault};
 
+#[cfg(unix)]
+const ENDINGS: [i32; 3] = [SIGINT, SIGTERM, consts::SIGHUP];
+#[cfg(windows)]
+const ENDINGS: [i32; 3] = [SIGINT, SIGTERM, consts::SIGBREAK];
+
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub fn catch_interrupts() -> Result<(), Fault> {
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
+    for signal in ENDINGS {
         // A second signal ends gradelark at once.
         flag::register_conditional_shutdown(signal, 130, Arc::clone(&INTERRUPTED))
             .or_setup("catch signals")?;

@@ -1,19 +1,45 @@
 //! Starts confined processes, limits them and reaps them. All OS-specific code is here.
+//!
+//! `build.rs` sets `confined` for the Linux backend. Every other build has the portable one.
 
+mod desktop;
 mod folder;
 mod interrupt;
+#[cfg(confined)]
 mod linux;
+#[cfg(not(confined))]
+mod portable;
+mod process;
+pub mod signals;
 mod watch;
 
 use std::fmt;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(confined)]
+use linux as backend;
+#[cfg(not(confined))]
+use portable as backend;
+
+pub use backend::*;
+pub use desktop::open_for_user;
 pub use folder::Scratch;
 pub use interrupt::{catch_interrupts, check_interrupt};
-pub use linux::*;
+pub use process::{Process, Status};
+pub use signals::explain_signal;
 pub use watch::{Event, Watched};
+
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(not(confined), expect(dead_code))]
+pub struct Policy {
+    /// What the interpreter needs, beyond the system's libraries.
+    pub readable: Vec<PathBuf>,
+    /// What stays unreadable even if it lies inside a readable folder.
+    pub secret: Vec<PathBuf>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {

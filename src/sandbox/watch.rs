@@ -3,13 +3,11 @@
 //! The limits are kept from outside, where no handler or `except` in the process can undo them.
 
 use std::io::{ErrorKind, Read, Write};
-use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec};
-
-use super::linux::inspect;
+use super::backend::inspect;
+use super::backend::pipes::{self, Channel, Output, Stdin};
 use super::{Limits, Pipes, Process, Status, check_interrupt, folder};
 use crate::fault::Fault;
 use crate::observation::Limit;
@@ -34,11 +32,11 @@ pub enum Event {
 pub struct Watched {
     process: Box<dyn Process>,
     ended: bool,
-    stdin: Option<std::io::PipeWriter>,
-    stdout: Inlet<std::io::PipeReader>,
-    stderr: Inlet<std::io::PipeReader>,
-    channel: Inlet<std::os::unix::net::UnixStream>,
-    trace: Inlet<std::io::PipeReader>,
+    stdin: Stdin,
+    stdout: Inlet<Output>,
+    stderr: Inlet<Output>,
+    channel: Inlet<Channel>,
+    trace: Inlet<Output>,
     /// How much of the channel's bytes is known to hold no line end.
     searched: usize,
     outbox: Vec<u8>,
@@ -58,7 +56,7 @@ struct Inlet<R> {
     allowance: i64,
 }
 
-impl<R: Read + AsFd> Inlet<R> {
+impl<R: Read> Inlet<R> {
     fn new(reader: R, allowance: usize) -> Self {
         Self { reader, open: true, bytes: Vec::new(), allowance: allowance as i64 }
     }
@@ -74,8 +72,8 @@ impl<R: Read + AsFd> Inlet<R> {
         }
     }
 
-    fn poll(&self, flags: PollFlags) -> Option<PollFd<'_>> {
-        (self.open && self.allowance >= 0).then(|| PollFd::new(&self.reader, flags))
+    fn if_open(&mut self) -> Option<&mut R> {
+        (self.open && self.allowance >= 0).then_some(&mut self.reader)
     }
 }
 
@@ -84,7 +82,7 @@ impl Watched {
         Self {
             process,
             ended: false,
-            stdin: Some(pipes.stdin),
+            stdin: pipes.stdin,
             stdout: Inlet::new(pipes.stdout, limits.output as usize),
             stderr: Inlet::new(pipes.stderr, limits.output as usize),
             channel: Inlet::new(pipes.channel, MAX_MESSAGE),
@@ -123,11 +121,7 @@ impl Watched {
 
     /// Answers `Event::ReadsStdin`. `None` is the end of input.
     pub fn feed(&mut self, line: Option<&str>) {
-        match (line, &mut self.stdin) {
-            // The pipe is empty, and a process that has closed it shows that by what it does next.
-            (Some(line), Some(stdin)) => drop(stdin.write_all(format!("{line}\n").as_bytes())),
-            _ => self.stdin = None,
-        }
+        self.stdin.feed(line);
     }
 
     /// Its stdout and stderr since the last call.
@@ -195,7 +189,7 @@ impl Watched {
         // Waiting for a processor does not count, so a busy machine changes no verdict.
         if !inspect::is_runnable(pid) {
             self.blocked += elapsed.min(TICK * 10);
-            if self.waits_for_stdin() {
+            if self.stdin.is_awaited_by(pid) {
                 self.drain();
                 return Some(Event::ReadsStdin);
             }
@@ -217,14 +211,6 @@ impl Watched {
         folder::exceeds(&self.folder, self.limits.disk)
     }
 
-    fn waits_for_stdin(&self) -> bool {
-        self.stdin.as_ref().is_some_and(|stdin| {
-            rustix::io::ioctl_fionread(stdin) == Ok(0)
-                && rustix::fs::fstat(stdin)
-                    .is_ok_and(|pipe| inspect::is_reading_stdin(self.process.id(), pipe.st_ino))
-        })
-    }
-
     fn wait(&mut self, longest: Duration) {
         if !self.outbox.is_empty() {
             match self.channel.reader.write(&self.outbox) {
@@ -233,16 +219,8 @@ impl Watched {
                 Err(_) => self.outbox.clear(),
             }
         }
-        let channel =
-            if self.outbox.is_empty() { PollFlags::IN } else { PollFlags::IN | PollFlags::OUT };
-        let streams = [
-            self.stdout.poll(PollFlags::IN),
-            self.stderr.poll(PollFlags::IN),
-            self.channel.poll(channel),
-        ];
-        let mut streams: Vec<PollFd> = streams.into_iter().flatten().collect();
-        let timeout = Timespec { tv_sec: 0, tv_nsec: longest.subsec_nanos().into() };
-        if rustix::event::poll(&mut streams, Some(&timeout)) != Ok(0) {
+        let outputs = [self.stdout.if_open(), self.stderr.if_open()];
+        if pipes::wait(self.channel.if_open(), !self.outbox.is_empty(), outputs, longest) {
             self.drain();
         }
     }

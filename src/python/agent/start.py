@@ -1,5 +1,6 @@
 """Starts the agent, which runs student code and reports what happened. It decides nothing."""
 
+import os
 import site
 import sys
 
@@ -18,10 +19,10 @@ def main() -> None:
     sys.prefix = sys.exec_prefix = settings["prefix"]
     if settings["forks"]:
         from _gradelark import server
-    sys.path[:] = [sys.path[0] + "/recorder", *settings["path"]]
+    sys.path[:] = [os.path.join(sys.path[0], "recorder"), *settings["path"]]
     child.prepare(settings, ALWAYS_LOADED)
     if settings["forks"]:
-        server.serve(settings)
+        server.serve(*map(bytes.fromhex, sys.argv[2:]))
     child.serve()
 
 

@@ -80,7 +80,8 @@ def serve() -> None:
     site.setquit()
     getattr(sys, "set_int_max_str_digits", int)(0)
     faulthandler.enable(_channel.TRACE, all_threads=False)
-    faulthandler.register(_signal.SIGPROF, _channel.TRACE, all_threads=False, chain=True)
+    if not _channel.IS_RELAYED:
+        faulthandler.register(_signal.SIGPROF, _channel.TRACE, all_threads=False, chain=True)
     while True:
         job = _channel.receive()
         random.seed(job["seed"])

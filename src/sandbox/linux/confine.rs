@@ -1,29 +1,22 @@
 //! Puts the protections together, and applies them between `fork` and `exec`.
 
-use std::io;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use rustix::process::{Resource, Rlimit, Signal};
+use serde::Serialize;
 
 use super::files;
 use super::privilege::Identity;
 use super::syscalls::Filters;
 use crate::fault::{Fault, OrFault};
-use crate::sandbox::{Isolation, Scratch};
+use crate::sandbox::{Isolation, Policy, Scratch};
 
 const MAX_OPEN_FILES: u64 = 256;
-
-#[derive(Clone, Debug, Default)]
-pub struct Policy {
-    /// What the interpreter needs, beyond the system's libraries.
-    pub readable: Vec<PathBuf>,
-    /// What stays unreadable even if it lies inside a readable folder.
-    pub secret: Vec<PathBuf>,
-}
 
 /// What this machine gave.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +62,30 @@ impl Protections {
             );
         }
         gaps
+    }
+
+    pub fn mechanisms(&self) -> Mechanisms {
+        let Self { landlock_abi, seccomp, identity } = *self;
+        Mechanisms { landlock_abi, seccomp, runs_as: identity.to_string() }
+    }
+}
+
+/// The protections as `doctor` shows them.
+#[derive(Default, Serialize)]
+pub struct Mechanisms {
+    landlock_abi: i64,
+    seccomp: bool,
+    runs_as: String,
+}
+
+impl fmt::Display for Mechanisms {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.landlock_abi {
+            0 => writeln!(formatter, "  Landlock not available")?,
+            abi => writeln!(formatter, "  Landlock ABI {abi}")?,
+        }
+        let seccomp = if self.seccomp { "available" } else { "not available" };
+        writeln!(formatter, "  seccomp  {seccomp}\n  runs as  {}", self.runs_as)
     }
 }
 
@@ -119,6 +136,7 @@ impl Sandbox {
         let mut command = Command::new(program);
         command.current_dir(&self.folder).env_clear();
         command.env("HOME", &self.folder).env("TMPDIR", &self.folder).env("LANG", "C.UTF-8");
+        command.env("PATH", "/usr/bin:/bin");
         let confine = move || {
             rustix::process::setsid()?;
             rustix::process::umask(0o022.into());

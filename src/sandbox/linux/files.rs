@@ -9,8 +9,7 @@ use landlock::{
     make_bitflags, path_beneath_rules,
 };
 
-use super::Policy;
-use crate::sandbox::Scratch;
+use crate::sandbox::{Policy, Scratch};
 
 /// The first version that also governs truncation.
 pub const FULL_ABI: i64 = 3;

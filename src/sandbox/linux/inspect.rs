@@ -47,20 +47,3 @@ pub fn is_reading_stdin(pid: i32, stdin_inode: u64) -> bool {
             .is_ok_and(|file| file.st_ino == stdin_inode)
     })
 }
-
-/// What a signal that ended a program means, to follow "crashed with".
-pub fn explain_signal(signal: i32) -> String {
-    match signal {
-        libc::SIGSEGV | libc::SIGBUS => {
-            "a segmentation fault: it used memory that is not its own, as very deep recursion does"
-                .into()
-        }
-        libc::SIGABRT => "an abort: it stopped itself on the spot".into(),
-        libc::SIGFPE => "an arithmetic fault, such as a division by zero".into(),
-        libc::SIGILL => "an illegal instruction".into(),
-        _ => format!(
-            "the signal {}",
-            signal_hook::low_level::signal_name(signal).map_or(signal.to_string(), str::to_owned)
-        ),
-    }
-}

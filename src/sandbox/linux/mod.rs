@@ -3,12 +3,11 @@
 mod confine;
 mod files;
 pub(super) mod inspect;
-mod pipes;
+pub(super) mod pipes;
 mod privilege;
 mod process;
 mod syscalls;
 
-pub use confine::{Policy, Protections, Sandbox, trusted};
-pub use inspect::explain_signal;
+pub use confine::{Mechanisms, Protections, Sandbox, trusted};
 pub use pipes::{Pipes, send_descriptors};
-pub use process::{Process, Spawned, Status, open_for_user};
+pub use process::Spawned;

@@ -1,18 +1,25 @@
 //! The five connections between gradelark and one run.
 
-use std::io::{self, IoSlice, PipeReader, PipeWriter};
+use std::io::{self, IoSlice, PipeReader, PipeWriter, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
+
+use super::inspect;
 
 /// Where a run finds the channel for its messages, and the pipe for its last traceback.
 pub const CHANNEL_FD: RawFd = 60;
 pub const TRACE_FD: RawFd = 61;
 
+pub type Output = PipeReader;
+pub type Channel = UnixStream;
+
 pub struct Pipes {
-    pub(in crate::sandbox) stdin: PipeWriter,
+    pub(in crate::sandbox) stdin: Stdin,
     pub(in crate::sandbox) stdout: PipeReader,
     pub(in crate::sandbox) stderr: PipeReader,
     pub(in crate::sandbox) channel: UnixStream,
@@ -39,8 +46,45 @@ impl Pipes {
             their_channel.into(),
             their_trace.into(),
         ];
-        Ok((Self { stdin, stdout, stderr, channel, trace }, theirs))
+        Ok((Self { stdin: Stdin(Some(stdin)), stdout, stderr, channel, trace }, theirs))
     }
+}
+
+/// Serves the reads of descriptor 0 that bypass the agent.
+pub struct Stdin(Option<PipeWriter>);
+
+impl Stdin {
+    pub fn is_awaited_by(&self, pid: i32) -> bool {
+        self.0.as_ref().is_some_and(|stdin| {
+            rustix::io::ioctl_fionread(stdin) == Ok(0)
+                && rustix::fs::fstat(stdin)
+                    .is_ok_and(|pipe| inspect::is_reading_stdin(pid, pipe.st_ino))
+        })
+    }
+
+    /// `None` is the end of input.
+    pub fn feed(&mut self, line: Option<&str>) {
+        match (line, &mut self.0) {
+            // The pipe is empty, and a process that has closed it shows that by what it does next.
+            (Some(line), Some(stdin)) => drop(stdin.write_all(format!("{line}\n").as_bytes())),
+            _ => self.0 = None,
+        }
+    }
+}
+
+/// Waits for one of the streams to be ready. False if none was in time.
+pub fn wait(
+    channel: Option<&mut Channel>,
+    has_unsent: bool,
+    outputs: [Option<&mut Output>; 2],
+    longest: Duration,
+) -> bool {
+    let wanted = if has_unsent { PollFlags::IN | PollFlags::OUT } else { PollFlags::IN };
+    let outputs = outputs.into_iter().flatten().map(|output| PollFd::new(&*output, PollFlags::IN));
+    let mut streams: Vec<PollFd> =
+        outputs.chain(channel.map(|channel| PollFd::new(&*channel, wanted))).collect();
+    let timeout = Timespec { tv_sec: 0, tv_nsec: longest.subsec_nanos().into() };
+    rustix::event::poll(&mut streams, Some(&timeout)) != Ok(0)
 }
 
 pub fn send_descriptors(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import _signal  # type: ignore[import-not-found]
 import faulthandler
 import os
-import resource
 import sys
 
 from . import (
@@ -23,6 +22,11 @@ from . import (
     wire,
 )
 
+if wire.IS_RELAYED:
+    import _relay
+else:
+    import resource
+
 SPARE_MEMORY = 64 << 20
 # Made ahead, for when not even the spare memory can be had.
 _NO_MEMORY = {"raised": {"types": ["MemoryError"], "message": "", "frames": []}}
@@ -39,8 +43,11 @@ def prepare(settings: wire.Message, always_loaded: frozenset[str]) -> None:
     if settings["forks"]:
         os.dup2(2, wire.TRACE)  # A stand-in, until each child brings its own.
     faulthandler.enable(wire.TRACE, all_threads=False)
-    _signal.signal(_signal.SIGPROF, _give_up)
-    faulthandler.register(_signal.SIGPROF, wire.TRACE, all_threads=False, chain=True)
+    if wire.IS_RELAYED:
+        clock.own_threads.add(_relay.start(console.flush))
+    else:
+        _signal.signal(_signal.SIGPROF, _give_up)
+        faulthandler.register(_signal.SIGPROF, wire.TRACE, all_threads=False, chain=True)
     for module in (clock, console, draws, execute, metadata, window):
         module.install()
     for package in settings["requires"]:
@@ -57,7 +64,7 @@ def serve() -> None:
     try:
         _answer_requests()
     except MemoryError:
-        os.write(wire.CHANNEL, OUT_OF_MEMORY)
+        os.write(wire.REPLIES, OUT_OF_MEMORY)
     finally:
         wire.hang_up()
 
@@ -87,10 +94,11 @@ def _answer_requests() -> None:
 
 
 def _start(settings: wire.Message) -> None:
-    # The spare memory lets a MemoryError be reported.
-    _limit(resource.RLIMIT_DATA, settings["memory"], SPARE_MEMORY)
-    _limit(resource.RLIMIT_CPU, settings["seconds"], 0)
-    _limit(resource.RLIMIT_FSIZE, settings["disk"], 0)
+    if not wire.IS_RELAYED:
+        # The spare memory lets a MemoryError be reported.
+        _limit(resource.RLIMIT_DATA, settings["memory"], SPARE_MEMORY)
+        _limit(resource.RLIMIT_CPU, settings["seconds"], 0)
+        _limit(resource.RLIMIT_FSIZE, settings["disk"], 0)
     sys.path[:] = [endings.FOLDER, *_libraries]
     # A process may be started over, and then its own modules must load afresh too.
     shadowed = set(settings["modules"]).intersection(sys.modules) - _always_loaded

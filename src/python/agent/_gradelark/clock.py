@@ -18,6 +18,9 @@ PATIENCE_PER_SLEEP = 0.25
 PATIENCE_PER_RUN = 1.5
 WAITS = ("wait", "join", "_wait_for_tstate_lock", "_shutdown")
 
+# The agent's threads, which no sleep waits for.
+own_threads: set[int] = set()
+
 _real_sleep = time.sleep
 _skipped = 0.0
 _waited = 0.0
@@ -31,7 +34,7 @@ def sleep(seconds: float, /) -> None:
     wake_time = _wake_times[_thread.get_ident()] = _skipped + float(seconds)
     give_up = min(_waited + min(float(seconds), PATIENCE_PER_SLEEP), PATIENCE_PER_RUN)
     try:
-        while _thread._count():
+        while _thread._count() > len(own_threads):
             _real_sleep(min(TURN, seconds))
             if wake_time <= min(_wake_times.values()):
                 if _waited >= give_up or _are_all_at_rest():
@@ -43,7 +46,7 @@ def sleep(seconds: float, /) -> None:
 
 
 def _are_all_at_rest() -> bool:
-    threads = sys._current_frames().items()
+    threads = [each for each in sys._current_frames().items() if each[0] not in own_threads]
     return all(thread in _wake_times or _awaits_another(frame) for thread, frame in threads)
 
 

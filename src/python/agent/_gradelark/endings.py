@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
-import resource
 import sys
 
 from . import values, wire
+
+if not wire.IS_RELAYED:
+    import resource
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +22,7 @@ MAX_MESSAGE = 20_000
 def describe(error: BaseException) -> wire.Message:
     if isinstance(error, SystemExit):
         return {"exited": _exit_status(error.code)}
-    if isinstance(error, (MemoryError, SystemError)):
+    if isinstance(error, (MemoryError, SystemError)) and not wire.IS_RELAYED:
         most = resource.getrlimit(resource.RLIMIT_DATA)[1]
         resource.setrlimit(resource.RLIMIT_DATA, (most, most))
     places = []
@@ -70,5 +72,5 @@ def _in_folder(places: list[tuple[FrameType, int]]) -> list[wire.Message]:
 
 
 def _frame(path: str, line: int | None, function: str) -> wire.Message:
-    file = path.removeprefix(FOLDER + os.sep)
+    file = path.removeprefix(FOLDER + os.sep).replace(os.sep, "/")
     return {"file": file, "line": max(line or 0, 0), "function": function}

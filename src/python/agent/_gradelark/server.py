@@ -22,7 +22,7 @@ _prctl = ctypes.CDLL(None).prctl
 _prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_char_p]
 
 
-def serve(settings: wire.Message) -> None:
+def serve(last_filter: bytes, own_id: bytes) -> None:
     """Returns only in a child, confined and with its own pipes in place."""
     control = _socket.socket(fileno=0)
     _signal.signal(_signal.SIGCHLD, _signal.SIG_IGN)
@@ -39,11 +39,11 @@ def serve(settings: wire.Message) -> None:
     _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
     descriptors = _keep(control)
     control.detach()
-    for descriptor, number in zip(descriptors, (0, 1, 2, wire.CHANNEL, wire.TRACE)):
+    for descriptor, number in zip(descriptors, (0, 1, 2, wire.REPLIES, wire.TRACE)):
         os.dup2(descriptor, number)
         os.close(descriptor)
     os.setpgid(0, 0)
-    _apply_last_filter(bytes.fromhex(settings["filter"]), bytes.fromhex(settings["own_id"]))
+    _apply_last_filter(last_filter, own_id)
 
 
 def _keep(control: _socket.socket) -> tuple[int, ...]:

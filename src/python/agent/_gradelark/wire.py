@@ -6,8 +6,7 @@ The `json` package would bring `re` and `enum` into every fork, so this uses its
 from __future__ import annotations
 
 import _json
-from _signal import SIGSYS, raise_signal  # type: ignore[import-not-found]
-from os import _exit, read, write
+from os import _exit, environ, read, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +14,15 @@ if TYPE_CHECKING:
 
     Message = dict[str, Any]
 
-CHANNEL = 60
-TRACE = 61
+IS_RELAYED = "GRADELARK_TRACE" in environ
+if IS_RELAYED:
+    import _relay
+
+    REQUESTS, REPLIES, TRACE = _relay.REQUESTS, _relay.REPLIES, _relay.TRACE
+else:
+    from _signal import SIGSYS, raise_signal  # type: ignore[import-not-found]
+
+    REQUESTS, REPLIES, TRACE = 60, 60, 61
 
 
 class _Options:
@@ -43,7 +49,7 @@ def send(event: str, **fields: object) -> None:
     data = memoryview(encode({event: fields}))
     try:
         while data:
-            data = data[write(CHANNEL, data) :]
+            data = data[write(REPLIES, data) :]
     except OSError:
         pass  # The student closed the channel. The exit status still tells.
 
@@ -53,7 +59,7 @@ def receive() -> Message:
     parts = [b""]
     while not parts[-1].endswith(b"\n"):
         try:
-            parts.append(read(CHANNEL, 1 << 15))
+            parts.append(read(REQUESTS, 1 << 15))
         except OSError:
             parts.append(b"")
         if not parts[-1]:
@@ -64,5 +70,7 @@ def receive() -> Message:
 
 def hang_up() -> None:
     """Ends the process in a way that gradelark cannot take for an exit of the student's."""
+    if IS_RELAYED:
+        _relay.hang_up()
     raise_signal(SIGSYS)
     _exit(1)

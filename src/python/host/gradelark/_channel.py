@@ -9,11 +9,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-CHANNEL = 60
-TRACE = 61
+IS_RELAYED = "GRADELARK_TRACE" in os.environ
+if IS_RELAYED:
+    import _relay
 
-_reader = open(CHANNEL, "rb", closefd=False)  # noqa: SIM115
-_writer = open(CHANNEL, "wb", closefd=False)  # noqa: SIM115
+    REQUESTS, REPLIES, TRACE = _relay.REQUESTS, _relay.REPLIES, _relay.TRACE
+    _relay.start(before_exit=lambda: None)
+else:
+    REQUESTS, REPLIES, TRACE = 60, 60, 61
+
+_reader = open(REQUESTS, "rb", closefd=False)  # noqa: SIM115
+_writer = open(REPLIES, "wb", closefd=False)  # noqa: SIM115
 
 
 def send(kind: str, **fields: object) -> None:

@@ -1,8 +1,13 @@
 //! A worker's temporary folder: `work/`, in which runs happen, and `shared/`, which they only read.
 
-use std::fs::{self, File, Permissions};
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod os;
+
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+#[cfg(confined)]
+use std::os::unix::fs::chown;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -18,6 +23,7 @@ const ENTRY_BYTES: u64 = 4096;
 
 pub struct Scratch {
     root: TempDir,
+    #[cfg(confined)]
     owner: Option<u32>,
     laid: Vec<PathBuf>,
 }
@@ -28,11 +34,14 @@ impl Scratch {
             "make a folder in {} (TMPDIR chooses another place)",
             std::env::temp_dir().display()
         );
-        let parent = std::env::temp_dir().canonicalize().or_setup(&attempt)?;
-        let private = Permissions::from_mode(0o700);
-        let root =
-            tempfile::Builder::new().prefix("gradelark-").permissions(private).tempdir_in(parent);
-        let scratch = Self { root: root.or_setup(&attempt)?, owner: None, laid: Vec::new() };
+        let parent = os::real_path(&std::env::temp_dir()).or_setup(&attempt)?;
+        let root = os::private_folder(tempfile::Builder::new().prefix("gradelark-"), &parent);
+        let scratch = Self {
+            root: root.or_setup(&attempt)?,
+            #[cfg(confined)]
+            owner: None,
+            laid: Vec::new(),
+        };
         [scratch.work(), scratch.shared()]
             .iter()
             .try_for_each(fs::create_dir)
@@ -52,6 +61,7 @@ impl Scratch {
         self.root().join("shared")
     }
 
+    #[cfg(confined)]
     pub(super) fn give_to(&mut self, owner: u32) -> io::Result<()> {
         self.owner = Some(owner);
         [self.root(), &self.work(), &self.shared()]
@@ -76,36 +86,23 @@ impl Scratch {
     }
 
     pub fn is_as_laid(&self) -> bool {
-        let untouched = |path: &PathBuf| {
-            path.symlink_metadata().is_ok_and(|found| found.mtime() == LAID_AT.as_secs() as i64)
-        };
+        let untouched =
+            |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| is_untouched(&found));
         !self.laid.is_empty() && self.laid.iter().all(untouched)
     }
 
     /// Whether the disk is too full for a run to write its share of `limit` bytes.
     pub fn lacks_room(&self, limit: u64) -> bool {
-        let is_full = |disk: rustix::fs::StatVfs| {
-            disk.f_bavail * disk.f_frsize < ENTRY_BYTES * 16
-                || disk.f_files > 0 && disk.f_favail == 0
-        };
-        rustix::fs::statvfs(self.root()).is_ok_and(is_full) && !exceeds(&self.work(), limit)
+        !os::has_room(self.root(), ENTRY_BYTES * 16) && !exceeds(&self.work(), limit)
     }
 
     /// Reads a file that a run may have written, without following a link out of the folder.
     pub fn read(&self, path: &str, most: u64) -> Option<Vec<u8>> {
-        use rustix::fs::{Mode, OFlags};
-        let real = self
-            .work()
-            .join(path)
-            .canonicalize()
+        let real = os::real_path(&self.work().join(path))
             .ok()
             .filter(|real| real.starts_with(self.work()))?;
-        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let file = File::from(rustix::fs::open(&real, flags, Mode::empty()).ok()?);
-        // A thread of the run could have swapped a folder for a link since the path was resolved.
-        let opened =
-            fs::read_link(format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file)));
-        if !file.metadata().ok()?.is_file() || opened.is_ok_and(|opened| opened != real) {
+        let file = os::open_exactly(&real)?;
+        if !file.metadata().ok()?.is_file() {
             return None;
         }
         let mut contents = Vec::new();
@@ -133,7 +130,8 @@ impl Scratch {
             written.push(path);
         }
         for path in &written {
-            File::open(path)?.set_modified(SystemTime::UNIX_EPOCH + LAID_AT)?;
+            os::open_to_set_times(path)?.set_modified(SystemTime::UNIX_EPOCH + LAID_AT)?;
+            #[cfg(confined)]
             if self.owner.is_some() {
                 chown(path, self.owner, self.owner)?;
             }
@@ -148,14 +146,18 @@ impl Drop for Scratch {
     }
 }
 
+fn is_untouched(metadata: &Metadata) -> bool {
+    metadata.modified().is_ok_and(|time| time == SystemTime::UNIX_EPOCH + LAID_AT)
+}
+
 /// Whether what runs have written under `folder` is more than `limit`.
 pub(super) fn exceeds(folder: &Path, limit: u64) -> bool {
     let mut total = 0;
     let mut pending = vec![folder.to_owned()];
     while let Some(folder) = pending.pop() {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let Ok(metadata) = entry.metadata() else { continue };
-            if metadata.mtime() != LAID_AT.as_secs() as i64 {
+            let Ok(metadata) = os::current_metadata(&entry) else { continue };
+            if !is_untouched(&metadata) {
                 total += metadata.len().max(ENTRY_BYTES);
             }
             if total > limit {
@@ -182,7 +184,7 @@ fn empty(top: &Path) -> io::Result<()> {
             }
             moved += 1;
             let aside = top.with_file_name(format!("removed-{moved}"));
-            fs::set_permissions(entry.path(), Permissions::from_mode(0o700))?;
+            os::unlock(&entry.path())?;
             fs::rename(entry.path(), &aside)?;
             pending.push(aside);
         }

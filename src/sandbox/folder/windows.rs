@@ -1,0 +1,52 @@
+//! The calls on files that Unix makes differently.
+
+use std::fs::{self, DirEntry, File, Metadata};
+use std::io::{self, ErrorKind, Write};
+use std::os::windows::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::{Builder, TempDir};
+
+/// Without the `\\?\` prefix, which a working directory cannot have.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    dunce::canonicalize(path)
+}
+
+/// Each user has a temporary folder of their own.
+pub fn private_folder(builder: &mut Builder, parent: &Path) -> io::Result<TempDir> {
+    builder.tempdir_in(parent)
+}
+
+pub fn has_room(folder: &Path, bytes: u64) -> bool {
+    let trial =
+        tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&vec![0; bytes as usize]));
+    !trial.is_err_and(|error| {
+        matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded)
+    })
+}
+
+pub fn open_exactly(real: &Path) -> Option<File> {
+    File::open(real).ok()
+}
+
+pub fn open_to_set_times(path: &Path) -> io::Result<File> {
+    const FILE_WRITE_ATTRIBUTES: u32 = 0x100;
+    /// Lets a folder be opened.
+    const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
+    File::options()
+        .access_mode(FILE_WRITE_ATTRIBUTES)
+        .custom_flags(FILE_FLAG_BACKUP_SEMANTICS)
+        .open(path)
+}
+
+/// A listing gives the size that a file had when it was last closed.
+pub fn current_metadata(entry: &DirEntry) -> io::Result<Metadata> {
+    entry.path().symlink_metadata()
+}
+
+#[expect(clippy::permissions_set_readonly_false, reason = "its warning is about Unix")]
+pub fn unlock(folder: &Path) -> io::Result<()> {
+    let mut permissions = folder.metadata()?.permissions();
+    permissions.set_readonly(false);
+    fs::set_permissions(folder, permissions)
+}

@@ -1,0 +1,103 @@
+//! The commands that start a run, and what can be said of their protection.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fmt};
+
+use serde::Serialize;
+
+use super::pipes::Inherited;
+use crate::fault::Fault;
+use crate::sandbox::{Isolation, Policy, Scratch};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Protections;
+
+impl Protections {
+    pub fn isolation(&self) -> Isolation {
+        Isolation::None
+    }
+
+    pub fn is_unconfined(&self) -> bool {
+        true
+    }
+
+    pub fn gaps(&self) -> Vec<&'static str> {
+        vec![
+            "Student code runs with all of your rights: it can read and change your files, use the network \
+             and start processes. Only its time, memory, output and folder size are limited.",
+            match env::consts::OS {
+                "windows" => {
+                    "gradelark has no sandbox on Windows. Grade other people's code in WSL 2 or on Linux."
+                }
+                "macos" => {
+                    "gradelark has no sandbox on macOS. Grade other people's code in a Linux virtual machine."
+                }
+                _ => {
+                    "This build of gradelark has no sandbox. Grade other people's code with the default build for Linux."
+                }
+            },
+        ]
+    }
+
+    pub fn mechanisms(&self) -> Mechanisms {
+        Mechanisms { runs_as: "you".into() }
+    }
+}
+
+#[derive(Default, Serialize)]
+pub struct Mechanisms {
+    runs_as: String,
+}
+
+impl fmt::Display for Mechanisms {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(formatter, "  runs as  {}", self.runs_as)
+    }
+}
+
+pub struct Sandbox {
+    pub protections: Protections,
+    folder: PathBuf,
+}
+
+impl Sandbox {
+    pub fn new(_unenforced: &Policy, scratch: &mut Scratch) -> Result<Self, Fault> {
+        Ok(Self { protections: Protections, folder: scratch.work() })
+    }
+
+    /// A process in the run's folder, with little of the grader's environment.
+    pub fn single(&self, program: &Path, inherited: Inherited) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.folder).env_clear().env("LANG", "C.UTF-8");
+        for name in ["HOME", "TMPDIR", "USERPROFILE", "TEMP", "TMP"] {
+            command.env(name, &self.folder);
+        }
+        // Windows finds its own libraries by the first, and those of packages by the second.
+        for name in ["SYSTEMROOT", "PATH"] {
+            command.envs(env::var_os(name).map(|value| (name, value)));
+        }
+        detached(command, inherited)
+    }
+}
+
+/// A process for the instructor's code.
+pub fn trusted(program: &Path, inherited: Inherited) -> Command {
+    detached(Command::new(program), inherited)
+}
+
+/// In a group of its own, Ctrl-C cannot look like a crash of the program.
+fn detached(mut command: Command, inherited: Inherited) -> Command {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            CREATE_NEW_PROCESS_GROUP,
+        );
+    }
+    command.envs(inherited);
+    command
+}

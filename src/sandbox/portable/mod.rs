@@ -1,0 +1,10 @@
+//! Runs without confinement, for macOS and Windows: a fresh process each, held to its limits.
+
+mod commands;
+pub(super) mod inspect;
+pub(super) mod pipes;
+mod process;
+
+pub use commands::{Mechanisms, Protections, Sandbox, trusted};
+pub use pipes::Pipes;
+pub use process::Spawned;

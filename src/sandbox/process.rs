@@ -1,0 +1,20 @@
+//! A handle on a process, whoever its parent is.
+
+use crate::fault::Fault;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    Exited(i32),
+    Signalled(i32),
+}
+
+/// A process that stays a zombie until it is asked about, so that its id is never another's.
+pub trait Process {
+    fn id(&self) -> i32;
+    /// Its status if it has ended, after which no other method may be called.
+    fn try_wait(&mut self) -> Result<Option<Status>, Fault>;
+    /// Tells the agent to write a traceback and exit.
+    fn ask_whereabouts(&mut self) -> Result<(), Fault>;
+    /// Kills and reaps it, with all that it started.
+    fn kill(&mut self) -> Result<(), Fault>;
+}

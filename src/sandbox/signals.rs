@@ -1,0 +1,33 @@
+//! The signals that end a program, under names that every system has.
+
+#[cfg(unix)]
+use signal_hook::consts::SIGBUS;
+use signal_hook::consts::{SIGABRT, SIGFPE, SIGILL, SIGSEGV};
+
+pub const KILL: i32 = 9;
+pub const TERMINATE: i32 = signal_hook::consts::SIGTERM;
+/// How the agent ends when it has lost its channel.
+#[cfg(confined)]
+pub const HUNG_UP: i32 = libc::SIGSYS;
+/// No signal has this number: the backend gives it for the agent's own exit status.
+#[cfg(not(confined))]
+pub const HUNG_UP: i32 = -1;
+
+/// What a signal that ended a program means, to follow "crashed with".
+pub fn explain_signal(signal: i32) -> String {
+    match signal {
+        #[cfg(unix)]
+        SIGBUS => explain_signal(SIGSEGV),
+        SIGSEGV => {
+            "a segmentation fault: it used memory that is not its own, as very deep recursion does"
+                .into()
+        }
+        SIGABRT => "an abort: it stopped itself on the spot".into(),
+        SIGFPE => "an arithmetic fault, such as a division by zero".into(),
+        SIGILL => "an illegal instruction".into(),
+        _ => format!(
+            "the signal {}",
+            signal_hook::low_level::signal_name(signal).map_or(signal.to_string(), str::to_owned)
+        ),
+    }
+}
