@@ -76,7 +76,7 @@ REQUESTS, _to_program = os.pipe()
 TRACE = _open_named_by("GRADELARK_TRACE")
 _use_plain_line_ends(sys.stdout, sys.stderr)
 _move(_open_named_by("GRADELARK_STDOUT"), 1)
-# Nothing writes to this pipe: a direct read must wait, and not find a false end of input.
+# Nothing writes to this pipe: a read from C must wait, and not find a false end of input.
 _move(os.pipe()[0], 0)
 # Looked up now, since a student's file could hide the codec.
 "".encode("unicode_escape")

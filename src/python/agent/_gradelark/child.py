@@ -24,6 +24,8 @@ from . import (
 
 if wire.IS_RELAYED:
     import _relay
+
+    from . import descriptor
 else:
     import resource
 
@@ -45,6 +47,7 @@ def prepare(settings: wire.Message, always_loaded: frozenset[str]) -> None:
     faulthandler.enable(wire.TRACE, all_threads=False)
     if wire.IS_RELAYED:
         clock.own_threads.add(_relay.start(console.flush))
+        descriptor.install()
     else:
         _signal.signal(_signal.SIGPROF, _give_up)
         faulthandler.register(_signal.SIGPROF, wire.TRACE, all_threads=False, chain=True)

@@ -34,7 +34,7 @@ def read_line(prompt: str) -> str | None:
     return line
 
 
-class _Keyboard(io.RawIOBase):
+class Keyboard(io.RawIOBase):
     name = "<stdin>"
     unread = b""
 
@@ -74,7 +74,7 @@ def reopen() -> None:
 
 
 def _open_stdin() -> None:
-    stdin = io.TextIOWrapper(io.BufferedReader(_Keyboard()), "utf-8", "surrogateescape")
+    stdin = io.TextIOWrapper(io.BufferedReader(Keyboard()), "utf-8", "surrogateescape")
     vars(sys).update(stdin=stdin, __stdin__=stdin)
 
 
