@@ -62,7 +62,7 @@ def check_tally(student: Student, answers: list[str], call: str, results: list[b
     assert len(calls) == rounds, f"`main()` played {len(calls)} games when asked for {rounds}."
 
     percentage = 100 * wins / rounds
-    numbers = re.findall(r"\d+(?:\.\d+)?", printed)
+    numbers = re.findall(r"(?:(?<!\S)-)?\d+(?:\.\d+)?", printed)
     # The tally comes last, and may follow round numbers or come with the number of losses.
     assert states(numbers[-5:], wins, rounds, percentage), (
         f"After {wins} of {rounds} games were won, `main()` should end by printing those two "

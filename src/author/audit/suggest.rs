@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
+use std::time::Instant;
 
 use serde::Serialize;
 
@@ -140,6 +141,7 @@ fn answer(runner: &mut Runner, test: &Test, bare: &str) -> Result<Answer, Fault>
     let Ok(Transcript { steps, .. }) = Transcript::parse(bare) else {
         return Ok(Answer::OutsideTheTask);
     };
+    let started = Instant::now();
     let (runs, dice) = match steps::run(runner, test, &steps, &Dice::seeded(&test.run), can_go_on) {
         // The variation broke the step's syntax.
         Err(Fault::Spec(_)) => return Ok(Answer::OutsideTheTask),
@@ -158,7 +160,9 @@ fn answer(runner: &mut Runner, test: &Test, bare: &str) -> Result<Answer, Fault>
             .into_iter()
             .chain(write::outcome(&run.seen, test.matching.mode == Mode::Exact))
     });
-    Ok(if runs.iter().any(|run| matches!(run.seen.end, End::Stopped(..))) {
+    // Near the limit, a mutant that is no slower might be stopped, and seem to differ.
+    let is_slow = started.elapsed() > test.run.limits.time / 2;
+    Ok(if is_slow || runs.iter().any(|run| matches!(run.seen.end, End::Stopped(..))) {
         Answer::RunsAway
     } else if is_usable {
         Answer::Transcript(written.map(|line| line + "\n").collect())
