@@ -1,17 +1,17 @@
 //! `gradelark record --interactive`
 
 use std::io::{BufRead, IsTerminal};
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::{Error, Exit, bad_call, print, remark};
+use super::{Error, Exit, PythonOptions, bad_call, print, remark};
 use crate::author::{Draft, Terminal, play};
 use crate::engine::Runner;
 use crate::fault::{Fault, OrFault};
 use crate::python::Worker;
 use crate::sandbox::check_interrupt;
-use crate::spec::Spec;
-use crate::submission::Submission;
+use crate::spec::{Document, Spec};
 use crate::text::{decode_output, visible};
 use crate::transcript::{Action, Typed};
 
@@ -61,12 +61,14 @@ impl Terminal for Keyboard {
 }
 
 pub(super) fn record(
-    spec: &Spec,
-    reference: &Submission,
-    worker: &mut Worker,
+    path: &Path,
+    python: &PythonOptions,
     name: Option<&str>,
     step: Option<&str>,
 ) -> Result<Exit, Error> {
+    let spec = Spec::load_unfinished(path)?;
+    let reference = &spec.read_reference()?;
+    let worker = &mut Worker::new(python.launch(&spec, &[])?)?;
     let is_free = |name: &String| spec.tests.iter().all(|test| test.name != *name);
     let usual_name =
         (1..).map(|number| format!("dialogue {number}")).find(is_free).unwrap_or_default();
@@ -92,7 +94,7 @@ pub(super) fn record(
         &mut Keyboard::open(),
     )?;
     // The author may have edited the spec in the meantime.
-    let document = crate::spec::Document::read(&spec.document.path)?;
+    let document = Document::read(&spec.document.path)?;
     match (Draft { name, bare_steps: &steps }).add_to(&document, "", reference, worker)? {
         Ok(text) => {
             document.write(&text).or_setup(&format!("write {}", document.path.display()))?;

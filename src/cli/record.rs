@@ -44,15 +44,19 @@ pub struct Record {
 
 impl Record {
     pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
+        if self.interactive {
+            return super::interactive::record(
+                &self.spec,
+                python,
+                self.name.as_deref(),
+                self.step.as_deref(),
+            );
+        }
         let spec = Spec::load_without_snapshots(&self.spec)?;
         let tests: Vec<&Test> =
             choose_tests(&spec, &self.tests)?.into_iter().map(|index| &spec.tests[index]).collect();
         let reference = spec.read_reference()?;
         let mut worker = Worker::new(python.launch(&spec, &[])?)?;
-        if self.interactive {
-            let (name, step) = (self.name.as_deref(), self.step.as_deref());
-            return super::interactive::record(&spec, &reference, &mut worker, name, step);
-        }
         let overwrite = if self.update { Overwrite::All } else { Overwrite::Bare };
         let recording =
             author::record(&mut Runner::new(&spec, &reference, &mut worker), &tests, overwrite)?;

@@ -32,8 +32,19 @@ impl Spec {
     }
 
     pub fn load_without_snapshots(path: &Path) -> Result<Self, SpecError> {
+        let spec = Self::load_unfinished(path)?;
+        if spec.tests.is_empty() {
+            let end = spec.document.text.trim_end().len();
+            let help = "add a `[[test]]` with a `name` and a `transcript`";
+            return Err(spec.document.error(end..end, "the spec has no tests").help(help));
+        }
+        Ok(spec)
+    }
+
+    /// It need have no test yet.
+    pub fn load_unfinished(path: &Path) -> Result<Self, SpecError> {
         if let Some(unpacked) = packed::unpack(path)? {
-            let spec = Self::load_without_snapshots(unpacked.folder.path())?;
+            let spec = Self::load_unfinished(unpacked.folder.path())?;
             return Ok(Self { reference: None, unpacked: Some(unpacked), ..spec });
         }
         let file = if path.is_dir() { path.join("spec.toml") } else { path.to_owned() };

@@ -38,11 +38,6 @@ impl<'a> TestBuilder<'a> {
                 .error(span, format!("`{key}` cannot have a default"))
                 .help("move it into a `[[test]]`"));
         }
-        if spec.test.is_empty() {
-            let end = document.text.trim_end().len();
-            let help = "add a `[[test]]` with a `name` and a `transcript`";
-            return Err(document.error(end..end, "the spec has no tests").help(help));
-        }
         let mut builder =
             Self { document, spec, first_file, built: Vec::new(), snapshot_names: Vec::new() };
         for raw in &spec.test {

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::support::{Graded, gradelark, project, text};
+use crate::support::{Course, Graded, gradelark, project, text};
 
 /// One table of a lab's `verdicts.toml`.
 #[derive(Debug, Default, Deserialize, PartialEq)]
@@ -60,6 +60,12 @@ fn reference_and_starter(lab: &str) {
     assert!(tests_of(lab).iter().all(|test| test.get("hint").or(test.get("manual")).is_some()));
 }
 
+fn audit_and_bundle(lab: &str) {
+    let (spec, course) = (project("specs").join(lab).display().to_string(), Course::new(""));
+    course.run(&["audit", &spec]).success();
+    course.run(&["bundle", &spec, "--for", "students", "--out", "lab.zip"]).success();
+}
+
 fn samples(lab: &str, kinds: &[&str], at_least: usize) {
     let folder = project("tests/submissions").join(lab);
     let mut verdicts: BTreeMap<String, Verdict> =
@@ -104,6 +110,11 @@ macro_rules! labs {
             #[test]
             fn the_reference_passes_and_the_starter_fails() {
                 super::reference_and_starter($lab);
+            }
+
+            #[test]
+            fn the_audit_finds_nothing_and_students_can_be_given_a_bundle() {
+                super::audit_and_bundle($lab);
             }
 
             #[test]

@@ -1,7 +1,10 @@
 //! Tests of the `gradelark` command, run as its users run it. One binary, so that it links once.
 
 mod accidents;
+mod audit;
+mod authoring;
 mod browser;
+mod bundles;
 mod checkers;
 mod class;
 mod confinement;
@@ -13,6 +16,7 @@ mod faults;
 mod feedback;
 mod field_cases;
 mod files;
+mod formats;
 mod interpreters;
 mod labs;
 mod loading;
