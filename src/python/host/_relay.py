@@ -9,6 +9,7 @@ from __future__ import annotations
 import _thread
 import os
 import sys
+from _queue import SimpleQueue
 from os import _exit, read, write
 
 TYPE_CHECKING = False
@@ -18,10 +19,18 @@ if TYPE_CHECKING:
 
 HUNG_UP_STATUS = 167
 MAX_FRAMES = 100
+RECEIPT = b"\0"
+
+_receipts: SimpleQueue[None] = SimpleQueue()
 
 
 def hang_up() -> NoReturn:
     _exit(HUNG_UP_STATUS)
+
+
+def await_receipt() -> None:
+    """Until gradelark has dealt with the last message, and with all that was printed before it."""
+    _receipts.get()
 
 
 def start(before_exit: Callable[[], object]) -> int:
@@ -37,6 +46,9 @@ def _relay(announce: Callable[[], None], main: int, before_exit: Callable[[], ob
     announce()
     try:
         while data := read(_from_gradelark, 1 << 15):
+            for _ in range(data.count(RECEIPT)):
+                _receipts.put(None)
+            data = data.replace(RECEIPT, b"")
             while data:
                 data = data[write(_to_program, data) :]
         _write_traceback(main)

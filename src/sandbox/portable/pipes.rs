@@ -72,6 +72,8 @@ pub(super) enum Outgoing {
 pub struct Channel {
     incoming: Receiver<Vec<u8>>,
     unread: VecDeque<u8>,
+    /// How many messages have arrived since the last receipts were sent.
+    unconfirmed: usize,
     pub(super) outgoing: Sender<Outgoing>,
 }
 
@@ -98,14 +100,26 @@ impl Channel {
                 && writer.write_all(&bytes).is_ok()
             {}
         })?;
-        Ok(Self { incoming, unread: VecDeque::new(), outgoing })
+        Ok(Self { incoming, unread: VecDeque::new(), unconfirmed: 0, outgoing })
+    }
+
+    /// The agent waits for a zero byte after each message. A file never holds a writer back, so
+    /// a flood could otherwise overtake the message that says which statement is about to run.
+    fn send_receipts(&mut self) {
+        if self.unconfirmed > 0 {
+            let receipts = vec![0; std::mem::take(&mut self.unconfirmed)];
+            let _ = self.outgoing.send(Outgoing::Bytes(receipts));
+        }
     }
 
     /// False if it is still open and has nothing to read after `longest`.
     fn fill(&mut self, longest: Duration) -> bool {
         if self.unread.is_empty() {
             match self.incoming.recv_timeout(longest) {
-                Ok(bytes) => self.unread = bytes.into(),
+                Ok(bytes) => {
+                    self.unconfirmed += bytes.iter().filter(|byte| **byte == b'\n').count();
+                    self.unread = bytes.into();
+                }
                 Err(error) => return error == RecvTimeoutError::Disconnected,
             }
         }
@@ -142,7 +156,10 @@ pub fn wait(
     longest: Duration,
 ) -> bool {
     match channel {
-        Some(channel) => drop(channel.fill(longest)),
+        Some(channel) => {
+            channel.send_receipts();
+            channel.fill(longest);
+        }
         None => thread::sleep(longest),
     }
     true

@@ -50,6 +50,8 @@ def send(event: str, **fields: object) -> None:
     try:
         while data:
             data = data[write(REPLIES, data) :]
+        if IS_RELAYED:
+            _relay.await_receipt()
     except OSError:
         pass  # The student closed the channel. The exit status still tells.
 
