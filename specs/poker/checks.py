@@ -166,6 +166,16 @@ def classes_of(hand: str) -> list[str]:
     return [name for name, has in TRUTH[hand].items() if has]
 
 
+def recorded_hands() -> list[str]:
+    """The chosen hands, and 14 others of each best class, of every size."""
+    groups: dict[str, list[str]] = {name: [] for name in CLASSES}
+    for hand in HANDS:
+        if hand not in CHOSEN:
+            groups[[*classes_of(hand), "highcard"][0]].append(hand)
+    spread = (group[n * len(group) // 14] for group in groups.values() for n in range(14))
+    return list(dict.fromkeys([*CHOSEN, *spread]))
+
+
 def reject_labels(
     student: Student, hand: str, source: str, answer: object, labellings: list[bool]
 ) -> None:
