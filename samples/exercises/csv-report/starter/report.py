@@ -1,0 +1,28 @@
+"""Total the sales of each region.
+
+Usage: python3 report.py INPUT OUTPUT
+
+INPUT is a CSV file whose header names the columns `region` and `units`, in any order and perhaps
+among others. OUTPUT gets the header `region,units` and one row for each region, sorted by name.
+
+On success, print nothing and exit with 0. Otherwise say why, leave OUTPUT as it was,
+and exit with 2 for the wrong number of arguments, or 1 if INPUT is missing or a row lacks a
+`region` or a whole number of `units`.
+"""
+
+import csv
+import sys
+
+
+def read_totals(path: str) -> dict[str, int]:
+    """Return the units of each region in the file."""
+    pass  # Your code goes here.
+
+
+def main(arguments: list[str]) -> int:
+    """Write the report, and return the exit code."""
+    pass  # Your code goes here.
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,17 @@
+"""A guessing game.
+
+Draw a secret from 1 to 10, each equally likely, and read guesses until one is right. Answer a
+wrong guess with "Too low" or "Too high". Answer the right one with "Correct" and the number of
+guesses, and stop. Any other words, such as the prompts, are up to you.
+"""
+
+import random
+
+
+def main() -> None:
+    """Play one game."""
+    pass  # Your code goes here.
+
+
+if __name__ == "__main__":
+    main()
