@@ -32,6 +32,9 @@ class Span(NamedTuple):
     def holds(self, value: float, slack: float = 0) -> bool:
         return self.low - slack <= value <= self.high + slack
 
+    def overlaps(self, other: Span) -> bool:
+        return self.low < other.high and other.low < self.high
+
 
 class Band(NamedTuple):
     """A row or a column.
@@ -70,6 +73,15 @@ class Board(NamedTuple):
         )
         return x, y
 
+    def far_spot(self, square: str, view: list[Span]) -> Point:
+        """The spot near the outer corner of a corner square, at its widest, that is in view."""
+        shares = []
+        for band, middle, span in zip(self.squares[square], self.squares["Center"], view):
+            seen = Span(max(band.wide.low, span.low), min(band.wide.high, span.high))
+            far = seen.at(0.12 if band.wide.low < middle.wide.low else 0.88)
+            shares.append((far - band.narrow.low) / band.narrow.size)
+        return shares[0], shares[1]
+
     def square_at(self, x: float, y: float) -> str | None:
         for name, (column, row) in self.squares.items():
             if column.wide.holds(x) and row.wide.holds(y):
@@ -80,6 +92,12 @@ class Board(NamedTuple):
         """Whether the point is in the square, and clear of its lines."""
         spans = (band.narrow for band in self.squares[square])
         return all(span.holds(value, -span.size / 20) for span, value in zip(spans, point))
+
+
+def view_of(drawing: Drawing) -> list[Span]:
+    """The x and the y that the window shows."""
+    halves = (pixels / abs(scale) / 2 for pixels, scale in zip(drawing.size, drawing.scale))
+    return [Span(middle - half, middle + half) for middle, half in zip(drawing.center, halves)]
 
 
 def find_board(drawing: Drawing) -> Board | None:

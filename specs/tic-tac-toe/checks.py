@@ -6,7 +6,7 @@ import ast
 from contextlib import suppress
 from itertools import cycle
 
-from board import SQUARES, Board, Point, find_board
+from board import SQUARES, Board, Point, find_board, view_of
 from ending import calls, last_call
 from game import Game, board_in, choose, ink_of_move, open_window
 from marks import added_ink, check_mark, check_square, figure, shown
@@ -36,7 +36,24 @@ REFRESH = "__import__('turtle').update()"
 
 
 def draws_the_grid(student: Student) -> None:
-    board_in(student, open_window(student).drawing)
+    drawing = open_window(student).drawing
+    board, view = board_in(student, drawing), view_of(drawing)
+    for square, bands in board.squares.items():
+        assert all(band.wide.overlaps(span) for band, span in zip(bands, view)), (
+            f"The {square} square lies outside the window, so nobody can click it. "
+            "Make the window larger with `setup()`, or the board smaller."
+        )
+    for square, bands in board.squares.items():
+        if not all(span.holds(band.narrow.at(0.5)) for band, span in zip(bands, view)):
+            student.ask_marker(f"Most of the {square} square is outside the window. Will it do?")
+        if any(band.narrow.size < side * 2 / 3 for band, side in zip(bands, board.side)):
+            student.ask_marker(f"The {square} square is much smaller than the Center. Will it do?")
+    for point in added_ink(board, [], drawing):
+        if (inked := board.square_at(*point)) and board.is_well_inside(inked, point):
+            student.ask_marker(
+                f"Before any click, something is drawn in the {inked} square. "
+                "Is it decoration, or was the pen down while the turtle travelled?"
+            )
 
 
 def ends_with_mainloop(student: Student) -> None:
@@ -76,6 +93,23 @@ def marks_the_clicked_square(student: Student) -> None:
 
 def takes_a_click_anywhere(student: Student) -> None:
     check_clicks(student, CORNERS)
+    check_far_corners(student)
+
+
+def check_far_corners(student: Student) -> None:
+    """Long lines may make the outer squares larger, or may only overshoot the board."""
+    needs_key = not starts_with_a_player(student)
+    game = Game(student)
+    board, view = game.board, view_of(game.window.drawing)
+    if needs_key:
+        game.choose("X")
+    for square in "NorthWest", "SouthEast":
+        spot = board.far_spot(square, view)
+        if max(abs(share - 0.5) for share in spot) > 0.6 and not game.click(square, spot):
+            student.ask_marker(
+                f"{game.action} drew no mark, though the grid's lines reach that far. "
+                f"Does that point look like part of the {square} square?"
+            )
 
 
 def check_clicks(student: Student, spots: tuple[Point, ...]) -> None:

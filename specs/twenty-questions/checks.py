@@ -164,7 +164,33 @@ def plays_again(student: Student) -> None:
     player = Player(student)
     typed = player.start
     for leaf in player.leaves[0], player.leaves[-1]:
-        typed = player.next_round((*typed, *leaf.path, player.yes))
+        won = (*typed, *leaf.path, player.yes)
+        typed = player.next_round(won)
+        for length in range(len(won), len(typed)):
+            expect_obedience(player, typed[:length], typed[length])
+    for index in 0, -1, len(player.leaves) // 2:
+        start = player.next_round((*player.start, *player.leaves[index].path, player.yes))
+        for leaf in player.leaves:
+            expect_kept(player, leaf, start + leaf.path)
+
+
+def expect_obedience(player: Player, typed: tuple[str, ...], answer: str) -> None:
+    """`answer` led to another round, so it must not be the one that asks to stop."""
+    is_yes, line = answer == player.yes, player.line(typed)
+    other = (*typed, player.no if is_yes else player.yes)
+    if wording.yes_plays_on(line) == (not is_yes) and not player.peek(other).waiting:
+        why = f'it ends after "{other[-1]}" and plays on after "{answer}"'
+        player.fail(other, f'Your game asks "{line}", but {why}. That is the wrong way round.')
+
+
+def expect_kept(player: Player, leaf: Leaf, typed: tuple[str, ...]) -> None:
+    screen = player.see(typed)
+    if leaf.names and (not screen.waiting or leaf.names.isdisjoint(wording.words(screen.text))):
+        player.fail(
+            typed,
+            "After a round in which it guessed right, your game has lost an animal. "
+            f'The last round should lead to "{leaf.guess}", but it {player.quote(typed)}.',
+        )
 
 
 def can_be_ended(student: Student) -> None:
@@ -230,6 +256,11 @@ def learns_twice(student: Student) -> None:
     start = second.next_round()
     first.find_question(start)
     second.find_question(start)
+    # A round that is won, far from the lessons, must not undo them.
+    for leaf in player.leaves:
+        if leaf.path[:1] != path[:1] and first.guesses(leaf, start + leaf.path):
+            second.find_question(player.next_round((*start, *leaf.path, player.yes)))
+            return
 
 
 def prints_the_tree(student: Student) -> None:

@@ -17,6 +17,8 @@ BETWEEN_ROUNDS = (
     r"\b(again|another (round|game|go|try|one)|(one|once) more|quit|exit|continue|replay"
     r"|keep (playing|going)|(to|we) (play|stop|save)|(see|show|print|display)( \w+){0,2} tree)\b"
 )
+GO_ON = r"\b(play|again|another|(one|once) more|continue|replay|keep (playing|going))\b"
+STOP = r"\b(quit|exit|stop|end|leave|done|finish(ed)?|enough|tired)\b"
 WITHIN_ROUND = (
     r"\b((is|does|can|has|will) (it|your|the|this)"
     r"|what(?! about| do you say)|which|question|name|answer for)\b"
@@ -54,6 +56,16 @@ def is_pause(text: str) -> bool:
     waits = says(r"\b(press|hit|tap|push)\W+(the )?(enter|return|any key)|^\W*enter to\b", line)
     wants_more = says(r"\b(type|write|name|question|what)\b.*\b(press|hit)\b", line)
     return waits and not wants_more and not says(YES_OR_NO, line)
+
+
+def yes_plays_on(line: str) -> bool | None:
+    """Whether yes to a question between rounds asks for another, if that is plain."""
+    line = re.sub(YES_OR_NO, " ", line.lower())
+    is_twisted = says(r"\b(y|n|yes|no|not|never|or|rather|tree|save)\b|n't", line)
+    if is_twisted or "?" not in line or says(GO_ON, line) == says(STOP, line):
+        return None
+    # The word must be in the question, and not in the likes of "I win again!".
+    return says(GO_ON, line) if says(f"{GO_ON}|{STOP}", asked(line)) else None
 
 
 def subject(line: str, new: str, old: Collection[str]) -> bool | None:
