@@ -13,6 +13,9 @@ pub enum Fault {
     /// The instructor's code or transcript went wrong while it ran.
     #[error("{0}")]
     Spec(String),
+    /// The test looks inside a Python program, and `--run` has put another in its place.
+    #[error("This test needs a program in Python, so it was not run.")]
+    NeedsPython,
     #[error("interrupted")]
     Interrupted,
 }

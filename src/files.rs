@@ -30,3 +30,8 @@ pub fn write_files(folder: &Path, files: &Files) -> io::Result<()> {
     }
     Ok(())
 }
+
+/// Whether a file with these contents should be marked as executable.
+pub fn is_program(contents: &[u8]) -> bool {
+    contents.starts_with(b"#!") || contents.starts_with(b"\x7fELF")
+}

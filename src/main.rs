@@ -12,6 +12,7 @@ mod fault;
 mod files;
 mod hash;
 mod judge;
+mod native;
 mod observation;
 mod parallel;
 mod python;

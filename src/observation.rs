@@ -73,6 +73,7 @@ pub enum Stop {
     /// Its drawing is too large to look at, or lies impossibly far away.
     DrewTooMuch,
     MissingFile(String),
+    NotAProgram(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +83,10 @@ pub enum Limit {
     Memory,
     Output,
     Disk,
+    #[cfg_attr(not(confined), expect(dead_code))]
+    Processes,
+    #[cfg_attr(not(confined), expect(dead_code))]
+    Threads,
 }
 
 /// The random draws of a run, in order.

@@ -96,6 +96,8 @@ pub struct Evidence {
     /// The student's own lines, outermost first.
     pub traceback: Vec<SourceLine>,
     pub stderr: Option<Excerpt>,
+    /// What the build printed, from its first error on.
+    pub compiler: Option<Excerpt>,
     /// The random draws of the run that is shown.
     pub draws: Vec<String>,
     /// What was done to its window.

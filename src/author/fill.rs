@@ -23,15 +23,22 @@ pub fn fill(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Vec<Fill
     if test.random != Random::Seeded {
         return super::outcomes::fill(runner, test, steps);
     }
-    let mut run = || steps::run(runner, test, steps, &Dice::seeded(&test.run), can_go_on);
-    let (runs, dice) = run()?;
+    let mut run = |dice| steps::run(runner, test, steps, &dice, can_go_on);
+    let (runs, dice) = run(Dice::seeded(&test.run))?;
     if !dice.draws.is_empty() && test.run.seed.is_none() {
         return Ok(vec![Fill::Refuse(
             "the reference draws random numbers in this test, so a transcript would fail right programs that draw differently".into(),
             "compare outcomes with `random = \"odds\"` or `random = \"any\"`, or write out `seed = 1` to demand these very draws",
         )]);
     }
-    let again = if runs.iter().any(|run| run.difference.is_some()) { run()?.0 } else { Vec::new() };
+    // Only another seed can show that a program in another language draws.
+    let other = if test.run.seed.is_none() {
+        Dice::seeded(&test.run).reseeded(1)
+    } else {
+        Dice::seeded(&test.run)
+    };
+    let again =
+        if runs.iter().any(|run| run.difference.is_some()) { run(other)?.0 } else { Vec::new() };
     let exact = test.matching.mode == Mode::Exact;
     let decide = |(index, run): (usize, &StepRun)| {
         if run.difference.is_none() {
@@ -44,7 +51,7 @@ pub fn fill(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Vec<Fill
         {
             Fill::Refuse(
                 "the reference does not do the same twice here".into(),
-                "write the step out, with a `{{regex}}` hole or `=> ...` for what varies",
+                "write the step out, with a `{{regex}}` hole or `=> ...` for what varies; if it draws, see `random` and `seed`",
             )
         } else {
             Fill::Write(lines, Box::new(explain::failed_step(runner, test, &steps[..=index], run)))

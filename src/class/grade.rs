@@ -42,7 +42,7 @@ type Lane = Option<Result<Worker, Fault>>;
 impl TestInfo {
     pub fn all_of(spec: &Spec, launch: &Launch) -> Vec<Self> {
         let grader = (env!("CARGO_PKG_VERSION"), env!("GRADELARK_BUILD"));
-        let tools = Hash::of(&(grader, launch.interpreter.identity()));
+        let tools = Hash::of(&(grader, launch.interpreter.identity(), launch.tools.identity()));
         let info = |(test, fingerprint): (&crate::spec::Test, Hash)| Self {
             name: test.name.clone(),
             points: test.points,
@@ -103,6 +103,9 @@ impl Grading<'_> {
             submission: hash,
             keys,
             report,
+            lacks: Some(self.spec.files[0].clone()).filter(|first| {
+                submission.as_ref().is_ok_and(|work| work.resolve(first).is_none())
+            }),
             files: submission.as_ref().map(readable_files).unwrap_or_default(),
         })?;
         Ok(tally)

@@ -11,9 +11,11 @@ pub const PUBLISHED: &str = "published.json";
 #[derive(Default, Deserialize, Serialize)]
 pub struct Published {
     tests: Vec<String>,
-    /// Each student's total and penalty, and score in each test.
-    students: BTreeMap<String, (Option<f64>, f64, Vec<Option<f64>>)>,
+    students: BTreeMap<String, Scores>,
 }
+
+/// The total, the penalty, and the score in each test.
+type Scores = (Option<f64>, f64, Vec<Option<f64>>);
 
 #[derive(Serialize)]
 pub struct Move {
@@ -61,7 +63,8 @@ impl Published {
                 .filter(|(_, from, to)| from.unwrap_or(0.0) != to.unwrap_or(0.0))
                 .map(|(name, from, to)| Part { name: name.to_owned(), from, to })
                 .collect();
-            if from != to || !parts.is_empty() {
+            // A test that was only renamed moves nothing.
+            if from != to || parts.iter().any(|part| part.from.and(part.to).is_some()) {
                 moves.push(Move { student: student.clone(), from: *from, to: *to, parts });
             }
         }

@@ -83,6 +83,8 @@ impl Standing {
         let stale = tests.iter().zip(&lines).filter_map(|(test, line)| {
             Some(format!("Check the mark for “{}”: {}.", test.name, line.stale.as_ref()?))
         });
+        let misnamed = graded.and_then(|graded| graded.lacks.as_ref());
+        let misnamed = misnamed.map(|file| format!("The work has no {file}. It may be misnamed."));
         Self {
             student: entry.student.clone(),
             state: match earned {
@@ -96,7 +98,7 @@ impl Standing {
             lateness: entry.lateness,
             penalty,
             comment: mark(None).and_then(|mark| mark.comment.clone()),
-            doubts: stale.chain(doubt_about_time(entry)).collect(),
+            doubts: stale.chain(doubt_about_time(entry)).chain(misnamed).collect(),
             submission,
             is_confined: graded.is_none_or(|graded| {
                 graded.report.python.is_none() || graded.report.isolation == Isolation::Full

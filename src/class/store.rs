@@ -15,7 +15,7 @@ use crate::fault::{Fault, OrFault};
 use crate::hash::Hash;
 use crate::result::Report;
 use crate::sandbox::check_interrupt;
-use crate::spec::snapshot::slug;
+use crate::spec::Spec;
 
 /// The newest layout of the folder that this release reads.
 pub const FORMAT: u32 = 1;
@@ -40,6 +40,13 @@ pub struct Record {
     pub tests: Vec<TestInfo>,
     pub entries: Vec<Entry>,
     pub unclaimed: Vec<Unclaimed>,
+}
+
+impl Record {
+    pub fn is_of_another_task(&self, spec: &Spec) -> bool {
+        let is_known = |name: &String| self.tests.iter().any(|test| test.name == *name);
+        self.title != spec.title && !spec.tests.iter().any(|test| is_known(&test.name))
+    }
 }
 
 /// The options that later runs keep unless they are given again.
@@ -80,6 +87,8 @@ pub struct Graded {
     /// For each test: a hash of the test, the submission, the interpreter and the grader.
     pub keys: Vec<Hash>,
     pub report: Report,
+    /// The spec's first file, if the work has none of that name.
+    pub lacks: Option<String>,
     /// The student's text files, for the marker. `None` is a file that cannot be shown.
     pub files: BTreeMap<String, Option<String>>,
 }
@@ -237,8 +246,8 @@ pub fn feedback_page(student: &str) -> String {
 
 /// The id itself where that is safe in any file system and in a link.
 fn file_stem(id: &str) -> String {
-    let is_safe = id.starts_with(char::is_alphanumeric)
-        && id.len() <= 100
-        && id.chars().all(|c| c.is_alphanumeric() || "-_.@".contains(c));
-    if is_safe { id.to_owned() } else { format!("{}+{:.12}", slug(id), Hash::of(&id).to_string()) }
+    let keeps = |c: char| c.is_alphanumeric() || "-_.@".contains(c);
+    let stem: String = id.chars().map(|c| if keeps(c) { c } else { '-' }).take(50).collect();
+    let stem = stem.trim_start_matches(['-', '.']);
+    if stem == id { id.to_owned() } else { format!("{stem}+{:.12}", Hash::of(&id).to_string()) }
 }

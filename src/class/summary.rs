@@ -103,8 +103,10 @@ fn concerns(class: &Class) -> Vec<Concern> {
         let outcome = Outcome::of(class, index);
         if outcome.is_suspect() && !test.bonus {
             let tried = outcome.failed + outcome.passed;
-            let text =
-                format!("{} of {tried} fail “{}”. Check the test.", outcome.failed, test.name);
+            let text = format!(
+                "{} of {tried} fail “{}”. Check the test; `gradelark record --check` tries the reference.",
+                outcome.failed, test.name
+            );
             add(
                 &text,
                 those(&|one| one.lines.get(index).is_some_and(|line| line.status == Status::Fail)),
@@ -120,7 +122,10 @@ fn concerns(class: &Class) -> Vec<Concern> {
     let is_undecided = |one: &Standing| {
         one.lines.iter().zip(&is_usual).any(|(line, usual)| line.is_open && !usual)
     };
-    add("The grader could not judge part of the work, so a marker must.", those(&is_undecided));
+    add(
+        "The grader could not judge part of the work, so a marker must. `review` says why.",
+        those(&is_undecided),
+    );
     add(
         "Their code was not fully confined: `gradelark doctor` says why.",
         those(&|one| !one.is_confined),

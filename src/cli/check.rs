@@ -31,6 +31,12 @@ pub struct Check {
     /// Check again whenever a file is saved, until Ctrl-C
     #[arg(long, conflicts_with = "output")]
     watch: bool,
+    /// Grade a program in another language: run this in place of `python3 FILE`
+    #[arg(long, value_name = "COMMAND")]
+    run: Option<String>,
+    /// With --run: the shell command that compiles it
+    #[arg(long, value_name = "COMMAND", requires = "run")]
+    build: Option<String>,
     /// Show the details of hidden tests too
     #[arg(long)]
     show_hidden: bool,
@@ -40,8 +46,16 @@ pub struct Check {
 
 impl Check {
     pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
-        let spec = Spec::load(&self.spec)?;
+        let spec = self.load_spec()?;
         if self.watch { self.watch(spec, python) } else { self.once(&spec, python) }
+    }
+
+    fn load_spec(&self) -> Result<Spec, Error> {
+        let mut spec = Spec::load(&self.spec)?;
+        if let Some(run) = &self.run {
+            spec.replace_program(run, self.build.as_deref())?;
+        }
+        Ok(spec)
     }
 
     fn once(&self, spec: &Spec, python: &PythonOptions) -> Result<Exit, Error> {
@@ -64,8 +78,7 @@ impl Check {
         for test in &mut report.tests {
             if test.hidden && !self.show_hidden {
                 test.conceal();
-            }
-            if test.status == Status::Fail {
+            } else if test.status == Status::Fail {
                 test.repeat = Some(self.repeat(python, &test.name));
             }
         }
@@ -89,7 +102,7 @@ impl Check {
             if std::io::stdout().is_terminal() {
                 print("\x1b[H\x1b[2J")?;
             }
-            let result = Spec::load(&self.spec).map_err(Error::from).and_then(|fresh| {
+            let result = self.load_spec().and_then(|fresh| {
                 spec = fresh;
                 self.once(&spec, python)
             });
@@ -121,6 +134,9 @@ impl Check {
             test.into(),
         ];
         words.extend(python.python.iter().flat_map(|python| ["--python".into(), text(python)]));
+        for (option, command) in [("--run", &self.run), ("--build", &self.build)] {
+            words.extend(command.iter().flat_map(|command| [option.into(), command.clone()]));
+        }
         words.extend(self.show_hidden.then(|| "--show-hidden".into()));
         shlex::Quoter::new()
             .allow_nul(true)

@@ -64,8 +64,20 @@ struct Kept {
 impl Grade {
     pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
         let spec = Spec::load(&self.spec)?;
+        if spec.withheld > 0 {
+            return Err(bad_call(
+                "this is a students' bundle, which lacks the hidden tests; name the whole spec",
+            ));
+        }
         let launch = python.launch(&spec, &[self.submissions.clone(), self.out.clone()])?;
         let earlier = Store { folder: self.out.clone() }.record()?;
+        if let Some(earlier) = earlier.as_ref().filter(|earlier| earlier.is_of_another_task(&spec))
+        {
+            let (folder, title) = (self.out.display(), &earlier.title);
+            return Err(bad_call(&format!(
+                "{folder} holds the results of “{title}”; choose another --out"
+            )));
+        }
         let settings = self.kept.over(earlier.map(|record| record.settings).unwrap_or_default());
         let sheets = settings.roster.iter().chain(&settings.extensions);
         let left_out: Vec<PathBuf> = sheets.chain([&self.out]).cloned().collect();

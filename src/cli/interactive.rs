@@ -96,13 +96,16 @@ pub(super) fn record(
     // The author may have edited the spec in the meantime.
     let document = Document::read(&spec.document.path)?;
     match (Draft { name, bare_steps: &steps }).add_to(&document, "", reference, worker)? {
+        Ok(text) if text.ends_with(&format!("{step}\n'''\n")) => Err(bad_call(
+            "it was not saved: the step prints, reads and returns nothing. Choose another with --step.",
+        )),
         Ok(text) => {
             document.write(&text).or_setup(&format!("write {}", document.path.display()))?;
             remark(&format!("Added “{name}” to {}.", document.path.display()));
             let added = &text[document.text.trim_end().len()..];
             if added.contains("\nseed = ") {
                 remark(
-                    "Its outcomes could not be listed, so it has a `seed`, and fails programs that draw differently.",
+                    "Its outcomes could not be listed, so it has a `seed`, and fails programs that draw differently. To be fair, type enough input for every draw and use `random = \"odds\"`.",
                 );
             }
             Ok(Exit::Success)

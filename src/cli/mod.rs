@@ -22,6 +22,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::fault::{Fault, Problem};
+use crate::native::Tools;
 use crate::python::{Interpreter, Launch};
 use crate::spec::{Spec, SpecError};
 use crate::text::{log_line, visible};
@@ -199,13 +200,24 @@ fn bad_call(problem: &str) -> Error {
 impl PythonOptions {
     fn bare_launch(&self) -> Result<Launch, Fault> {
         let interpreter = Interpreter::find(self.python.as_deref())?;
-        Ok(Launch { interpreter, requires: Vec::new(), secret: Vec::new(), forks: !self.no_fork })
+        Ok(Launch {
+            interpreter,
+            requires: Vec::new(),
+            tools: Tools::default(),
+            secret: Vec::new(),
+            forks: !self.no_fork,
+        })
     }
 
     /// `secret` is what student code must not read, beside the spec.
     fn launch(&self, spec: &Spec, secret: &[PathBuf]) -> Result<Launch, Fault> {
         let secret = [&spec.secret_paths(), secret].concat();
-        Ok(Launch { requires: spec.modules_to_preload(), secret, ..self.bare_launch()? })
+        Ok(Launch {
+            requires: spec.modules_to_preload(),
+            tools: Tools::locate(spec.tool_names()),
+            secret,
+            ..self.bare_launch()?
+        })
     }
 }
 

@@ -102,6 +102,11 @@ impl Summary {
                     Kind::Transcript { .. } | Kind::Generate { .. } | Kind::Drawing(_)
                 );
                 result.hint = is_recorded.then(|| "If the reference is right, `gradelark record --update` overwrites the step.".into());
+                if result.message.contains("Use `print`") {
+                    result.hint = Some(
+                        "A value is written as `=> 5`. A line without `=>` is printed text.".into(),
+                    );
+                }
                 self.differences.push(result);
             }
             Finding::Refused(error) => {

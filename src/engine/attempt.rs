@@ -3,11 +3,12 @@
 use super::dialogue::{Dialogue, Role};
 use super::{Dice, Runner, runaway};
 use crate::fault::Fault;
+use crate::native;
 use crate::observation::{End, Exception, Limit, Observation, Stop};
 use crate::python::protocol::{Code, Request};
 use crate::python::{Session, SessionOptions};
 use crate::spec::RunSettings;
-use crate::text::decode_output;
+use crate::text::{decode_file, decode_output};
 use crate::transcript::{Action, Command, Typed};
 use crate::value::Value;
 
@@ -29,7 +30,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
         settings: &'r RunSettings,
         dice: Dice,
     ) -> Result<Self, Fault> {
-        runner.worker.fresh_folder(&runner.submission.files)?;
+        runner.fresh_folder()?;
         Ok(Self { runner, settings, dice, session: None, history: Vec::new() })
     }
 
@@ -41,10 +42,20 @@ impl<'r, 'a> Attempt<'r, 'a> {
     ) -> Result<Observation, Fault> {
         let begun = match action {
             Action::Python(code) => self.begin_step(code)?,
-            Action::Command { command: Command::Python(arguments), .. } => {
-                self.begin_program(arguments, Role::Program)?
-            }
             Action::Command { command: Command::Cat(files), .. } => return Ok(self.cat(files)),
+            Action::Command { command, input, .. } => {
+                let from_file = input.as_ref().map(|file| {
+                    self.runner.worker.read_file(file, self.settings.limits.disk).ok_or(file)
+                });
+                match from_file.transpose() {
+                    Ok(bytes) => {
+                        let input =
+                            bytes.as_deref().or(self.settings.stdin.as_deref().map(str::as_bytes));
+                        self.begin_command(command, input, Role::Program)?
+                    }
+                    Err(file) => Err(End::Stopped(Stop::MissingFile(file.clone()), Vec::new())),
+                }
+            }
         };
         let mut dialogue = match begun {
             Ok(dialogue) => dialogue,
@@ -64,6 +75,9 @@ impl<'r, 'a> Attempt<'r, 'a> {
 
     /// Ends a step where it stands. The process of a `>>>` step is kept for the next one.
     pub fn finish(&mut self, dialogue: Dialogue, action: &Action) -> Result<Observation, Fault> {
+        if dialogue.has_guessed() {
+            self.runner.note("Your program waits for input in a way that cannot be seen, so each line was typed once it had been idle for a moment.".into());
+        }
         let (mut seen, session) = dialogue.finish()?;
         runaway::steady(self.runner.submission, &mut seen);
         if let Action::Python(code) = action {
@@ -83,7 +97,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
     pub fn start_over(&mut self) -> Result<(), Fault> {
         self.session.take().map_or(Ok(()), |mut session| session.close())?;
         self.history.clear();
-        self.runner.worker.fresh_folder(&self.runner.submission.files)
+        self.runner.fresh_folder()
     }
 
     pub fn close(mut self) -> Result<Dice, Fault> {
@@ -92,6 +106,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
     }
 
     pub fn begin_step(&mut self, code: &str) -> Result<Begun, Fault> {
+        self.runner.need_python()?;
         let session = match self.session.take() {
             Some(session) => Ok(session),
             None => self.load_and_replay()?,
@@ -130,8 +145,44 @@ impl<'r, 'a> Attempt<'r, 'a> {
         Ok(loaded)
     }
 
+    /// `input` is all that it gets to read. Without that, it holds a dialogue.
+    pub fn begin_command(
+        &mut self,
+        command: &Command,
+        input: Option<&[u8]>,
+        role: Role,
+    ) -> Result<Begun, Fault> {
+        let spec = self.runner.spec;
+        let words = match (command, spec.run.as_ref().filter(|_| spec.replaces_python)) {
+            (Command::Python(arguments), Some(run))
+                if !arguments[0].starts_with('-') && role == Role::Program =>
+            {
+                [run, &arguments[1..]].concat()
+            }
+            (Command::Python(arguments), _) => {
+                self.runner.need_python()?;
+                let mut begun = self.begin_python(arguments, role)?;
+                if let (Ok(dialogue), Some(input)) = (&mut begun, input) {
+                    dialogue.read_from(&decode_file(input).0, &mut self.dice)?;
+                }
+                return Ok(begun);
+            }
+            (Command::Program(words) | Command::Cat(words), _) => words.clone(),
+        };
+        let request = native::Request {
+            words: &words,
+            limits: self.settings.limits,
+            seed: self.dice.seed_for_process(),
+            input,
+        };
+        match self.runner.worker.start_program(&request)? {
+            Ok(run) => Dialogue::begin_native(run, &mut self.dice).map(Ok),
+            Err(end) => Ok(Err(end)),
+        }
+    }
+
     /// `arguments` are those after `python3`.
-    pub fn begin_program(&mut self, arguments: &[String], role: Role) -> Result<Begun, Fault> {
+    fn begin_python(&mut self, arguments: &[String], role: Role) -> Result<Begun, Fault> {
         let submission = self.runner.submission;
         let mut arguments = arguments.to_vec();
         let script = arguments[0].trim_start_matches("./").to_owned();

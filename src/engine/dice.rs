@@ -73,6 +73,13 @@ impl Dice {
         }
     }
 
+    /// A program whose draws cannot be seen may make any, so it has to be sampled.
+    pub(super) fn absorb_unseen(&mut self) {
+        if self.hooked {
+            self.absorb(Draws { unlisted: true, ..Draws::default() });
+        }
+    }
+
     pub(super) fn phases_that_drew(&self) -> usize {
         self.by_step.iter().filter(|(_, draws)| !draws.is_empty()).count()
     }

@@ -1,6 +1,7 @@
 //! The loop that grades one submission.
 
 mod attempt;
+mod build;
 mod checker;
 mod dialogue;
 mod dice;
@@ -29,7 +30,7 @@ use crate::spec::{Kind, Random, Spec, Test};
 use crate::submission::Submission;
 
 /// What became of a test that was run to its end. A `Fault` is not one of these.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Verdict {
     pub status: Status,
     /// The share of the test's points, from 0 to 1.
@@ -131,6 +132,9 @@ fn grade_test(
     };
     match verdict {
         Err(Fault::Interrupted) => Err(Fault::Interrupted),
+        Err(why @ Fault::NeedsPython) => {
+            Ok(test_result(test, Ok(Verdict::new(Status::Manual, why.to_string()))))
+        }
         verdict => Ok(test_result(test, verdict)),
     }
 }
@@ -154,6 +158,7 @@ pub fn test_result(test: &Test, verdict: Result<Verdict, Fault>) -> TestResult {
             Verdict::new(Status::Error, format!("The grader failed, not your code: {fault}")),
         ),
     };
+    let has_compiled = verdict.evidence.as_ref().is_none_or(|evidence| evidence.compiler.is_none());
     TestResult {
         name: test.name.clone(),
         status: verdict.status,
@@ -163,7 +168,7 @@ pub fn test_result(test: &Test, verdict: Result<Verdict, Fault>) -> TestResult {
         hidden: test.hidden,
         tags: test.tags.clone(),
         message: verdict.message,
-        hint: test.hint.clone().filter(|_| verdict.status == Status::Fail),
+        hint: test.hint.clone().filter(|_| verdict.status == Status::Fail && has_compiled),
         notes: verdict.notes,
         evidence: verdict.evidence,
         randomness: verdict.randomness,
@@ -172,6 +177,14 @@ pub fn test_result(test: &Test, verdict: Result<Verdict, Fault>) -> TestResult {
 }
 
 pub fn judge_test(runner: &mut Runner, test: &Test) -> Result<Verdict, Fault> {
+    if matches!(test.kind, Kind::Rules(_) | Kind::Doctests(_) | Kind::Drawing(_)) {
+        runner.need_python()?;
+    }
+    if !matches!(test.kind, Kind::Rules(_) | Kind::Manual(_))
+        && let Some(failure) = build::failure(runner)?
+    {
+        return Ok(failure);
+    }
     let verdict = match &test.kind {
         Kind::Transcript { transcript, .. } | Kind::Generate { transcript, .. } => {
             match test.random {

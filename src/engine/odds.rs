@@ -10,9 +10,12 @@ use super::steps::{self, StepRun};
 use super::{Dice, Runner, Verdict, explain};
 use crate::fault::Fault;
 use crate::judge::{self, Tally, WrongOdds};
+use crate::native::SEED_VARIABLE;
 use crate::observation::{Choices, Draws};
 use crate::result::{Randomness, Status};
 use crate::spec::{Credit, Random, Test};
+use crate::submission::is_python;
+use crate::text::mentions;
 use crate::transcript::Step;
 
 /// Steps whose draws multiply to more branches than this are first walked one at a time.
@@ -44,7 +47,7 @@ fn judge_steps(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Verdi
     let error =
         |verdict: &Verdict| verdict.randomness.map_or(0.0, |summary| summary.smallest_error);
     let (mut failed, passed): (Vec<_>, Vec<_>) =
-        verdicts.into_iter().partition(|verdict| verdict.status == Status::Fail);
+        verdicts.into_iter().partition(|verdict| verdict.status != Status::Pass);
     if !failed.is_empty() {
         return Ok(Verdict { credit, ..failed.remove(0) });
     }
@@ -292,6 +295,12 @@ impl<'s, 'a> Survey<'s, 'a> {
     fn explain(&self, failure: Failure) -> Verdict {
         match failure {
             Failure::Unlisted(verdict) => verdict,
+            Failure::Odds(..) if seeds_from_the_clock(self.runner) => Verdict::new(
+                Status::Manual,
+                format!(
+                    "The program seeds itself from the clock, so runs within one second draw alike and its odds cannot be measured. Seed it from {SEED_VARIABLE} when that is set."
+                ),
+            ),
             Failure::Odds(index, wrong) => {
                 let examples = &self.examples[index - self.judged.start];
                 let example =
@@ -300,4 +309,18 @@ impl<'s, 'a> Survey<'s, 'a> {
             }
         }
     }
+}
+
+/// As C's usual `srand(time(NULL))` does.
+fn seeds_from_the_clock(runner: &Runner) -> bool {
+    let submission = runner.submission;
+    let sources = submission
+        .own_files()
+        .filter(|path| !is_python(path))
+        .filter_map(|path| submission.source(path));
+    let code: String = sources.collect();
+    let has = |word: &&str| mentions(&code, word);
+    ["srand", "srandom", "srand48", "mt19937"].iter().any(has)
+        && has(&"time")
+        && !has(&SEED_VARIABLE)
 }

@@ -6,6 +6,7 @@ use crate::observation::Frame;
 use crate::result::Evidence;
 use crate::source::{Breach, Source, check_rule};
 use crate::spec::{Credit, Rule, Test};
+use crate::submission::is_python;
 
 pub fn judge(runner: &mut Runner, test: &Test, rules: &[Rule]) -> Result<Verdict, Fault> {
     let mut messages = Vec::new();
@@ -36,7 +37,7 @@ fn breaches(runner: &mut Runner, rule: &Rule, wanted: &str) -> Result<Vec<Messag
     let Some(file) = submission.resolve(wanted) else {
         return Ok(vec![(explain::missing_file(runner, wanted), None)]);
     };
-    let salvaged = runner.salvage(file)?;
+    let salvaged = if is_python(file) { runner.salvage(file)? } else { Default::default() };
     let is_about_all_code =
         rule.within.is_empty() && !(rule.require.is_empty() && rule.forbid.is_empty());
     // Layout can be judged in any text, and what is forbidden can hide in a part that is broken.

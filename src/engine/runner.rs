@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::build::Built;
 use super::load::Plan;
 use crate::fault::Fault;
 use crate::observation::End;
@@ -23,6 +24,7 @@ pub struct Runner<'a> {
     pub(super) salvaged: HashMap<String, Rc<Salvage>>,
     /// Code as a run compiled it, by file and by whether it is split into statements.
     pub(super) compiled: HashMap<(String, bool), String>,
+    pub(super) built: Option<Built>,
     pub(super) plans: Vec<(RunSettings, Plan)>,
     /// `Some` while processes are reused: how often that has been, and the one that is free.
     reuse: Option<(usize, Option<Session>)>,
@@ -38,9 +40,26 @@ impl<'a> Runner<'a> {
             notes: Vec::new(),
             salvaged: HashMap::new(),
             compiled: HashMap::new(),
+            built: None,
             plans: Vec::new(),
             reuse: None,
         }
+    }
+
+    /// Lays the submission, with what `build` made of it.
+    pub(super) fn fresh_folder(&mut self) -> Result<(), Fault> {
+        if let Some(failure) = super::build::failure(self)? {
+            let said = failure.evidence.and_then(|evidence| evidence.compiler).unwrap_or_default();
+            return Err(Fault::Spec(format!("the build failed:\n{}", said.lines.join("\n"))));
+        }
+        match &self.built {
+            Some(Built::Files(files)) => self.worker.fresh_folder(files),
+            _ => self.worker.fresh_folder(&self.submission.files),
+        }
+    }
+
+    pub(super) fn need_python(&self) -> Result<(), Fault> {
+        if self.spec.replaces_python { Err(Fault::NeedsPython) } else { Ok(()) }
     }
 
     /// Does `work` again with fresh processes if one of the grader's own fails.

@@ -60,7 +60,13 @@ impl Host {
         self.time = time;
         // Starting Python is not the instructor's time.
         let time = time + Duration::from_millis(250);
-        self.watched.renew(Limits { time, memory: 4 << 30, output: 16 << 20, disk: u64::MAX });
+        self.watched.renew(Limits {
+            time,
+            memory: 4 << 30,
+            output: 16 << 20,
+            disk: u64::MAX,
+            processes: 0,
+        });
         self.send(job)
     }
 

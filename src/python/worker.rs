@@ -11,6 +11,7 @@ use super::protocol::{Request, Start};
 use super::server::ForkServer;
 use super::{Host, Interpreter, Pause, Session, embedded, imports};
 use crate::fault::Fault;
+use crate::native::{self, Tools};
 use crate::observation::End;
 use crate::sandbox::{
     Limits, Pipes, Policy, Process, Protections, Sandbox, Scratch, Spawned, Watched,
@@ -23,6 +24,7 @@ pub struct Launch {
     pub interpreter: Interpreter,
     /// Modules to import once, ahead of the forks. A missing one is a fault.
     pub requires: Vec<String>,
+    pub tools: Tools,
     /// Paths that student code must not read, even if they lie among Python's own.
     pub secret: Vec<PathBuf>,
     /// False starts a fresh interpreter for each run.
@@ -52,13 +54,17 @@ pub struct Worker {
     modules: Vec<String>,
     imports: Vec<&'static str>,
     has_sung: bool,
+    pub has_tried_compilers: bool,
 }
 
 impl Worker {
     pub fn new(mut launch: Launch) -> Result<Self, Fault> {
         let mut scratch = Scratch::create()?;
-        let policy =
-            Policy { readable: launch.interpreter.needed_paths(), secret: launch.secret.clone() };
+        let policy = Policy {
+            readable: launch.interpreter.needed_paths(),
+            tools: launch.tools.needed_paths(),
+            secret: launch.secret.clone(),
+        };
         let sandbox = Sandbox::new(&policy, &mut scratch)?;
         scratch.share(embedded::files(&embedded::AGENT))?;
         #[cfg(not(confined))]
@@ -76,6 +82,7 @@ impl Worker {
             modules: Vec::new(),
             imports: Vec::new(),
             has_sung: false,
+            has_tried_compilers: false,
         })
     }
 
@@ -133,6 +140,17 @@ impl Worker {
 
     pub fn read_file(&self, path: &str, most: u64) -> Option<Vec<u8>> {
         self.scratch.read(path, most)
+    }
+
+    pub fn files_in_folder(&self, most: u64) -> Files {
+        self.scratch.files(most)
+    }
+
+    pub fn start_program(
+        &self,
+        request: &native::Request,
+    ) -> Result<Result<native::Run, End>, Fault> {
+        native::start(request, &self.launch.tools, &self.sandbox, &self.scratch)
     }
 
     /// A new process, in which nothing has run yet.

@@ -65,6 +65,7 @@ pub fn excerpts(evidence: &Evidence) -> impl Iterator<Item = (&'static str, &Exc
         ("expected", &evidence.expected),
         (got, &evidence.got),
         ("stderr", &evidence.stderr),
+        ("compiler", &evidence.compiler),
         ("fault", &evidence.mutant),
     ]
     .into_iter()

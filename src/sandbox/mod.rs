@@ -4,6 +4,7 @@
 
 mod desktop;
 mod folder;
+mod inlet;
 mod interrupt;
 #[cfg(confined)]
 mod linux;
@@ -24,6 +25,7 @@ use linux as backend;
 #[cfg(not(confined))]
 use portable as backend;
 
+use crate::observation::Limit;
 pub use backend::*;
 pub use desktop::open_for_user;
 pub use folder::Scratch;
@@ -37,6 +39,8 @@ pub use watch::{Event, Watched};
 pub struct Policy {
     /// What the interpreter needs, beyond the system's libraries.
     pub readable: Vec<PathBuf>,
+    /// What compilers and runtimes need, beyond the system's own.
+    pub tools: Vec<PathBuf>,
     /// What stays unreadable even if it lies inside a readable folder.
     pub secret: Vec<PathBuf>,
 }
@@ -49,11 +53,39 @@ pub struct Limits {
     /// For each of stdout and stderr.
     pub output: u64,
     pub disk: u64,
+    /// How many more processes a program that is not Python may start, in all.
+    pub processes: u32,
+}
+
+/// A program that is not Python, ready to start.
+#[cfg_attr(not(confined), expect(dead_code))]
+pub struct Invocation<'a> {
+    pub path: PathBuf,
+    /// As the step calls it.
+    pub name: String,
+    pub arguments: &'a [String],
+    pub environment: Vec<(&'static str, String)>,
+    pub limits: Limits,
+    /// All of its input at once. `None` holds a dialogue.
+    pub input: Option<&'a [u8]>,
+}
+
+#[cfg_attr(not(confined), expect(dead_code))]
+pub enum ProgramEvent {
+    Waits { is_guess: bool },
+    Ended(Status),
+    Broke(Limit),
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: Duration::from_secs(2), memory: 512 << 20, output: 1 << 20, disk: 64 << 20 }
+        Self {
+            time: Duration::from_secs(2),
+            memory: 512 << 20,
+            output: 1 << 20,
+            disk: 64 << 20,
+            processes: 0,
+        }
     }
 }
 

@@ -19,10 +19,10 @@ pub fn explain_signal(signal: i32) -> String {
         #[cfg(unix)]
         SIGBUS => explain_signal(SIGSEGV),
         SIGSEGV => {
-            "a segmentation fault: it used memory that is not its own, as very deep recursion does"
+            "a segmentation fault: it used memory that is not its own, as a null pointer, an index out of range or very deep recursion does"
                 .into()
         }
-        SIGABRT => "an abort: it stopped itself on the spot".into(),
+        SIGABRT => "an abort: it stopped itself on the spot, as a failed assertion or damaged memory makes it do".into(),
         SIGFPE => "an arithmetic fault, such as a division by zero".into(),
         SIGILL => "an illegal instruction".into(),
         _ => format!(

@@ -2,12 +2,13 @@
 //!
 //! The limits are kept from outside, where no handler or `except` in the process can undo them.
 
-use std::io::{ErrorKind, Read, Write};
+use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::backend::inspect;
 use super::backend::pipes::{self, Channel, Output, Stdin};
+use super::inlet::Inlet;
 use super::{Limits, Pipes, Process, Status, check_interrupt, folder};
 use crate::fault::Fault;
 use crate::observation::Limit;
@@ -45,36 +46,6 @@ pub struct Watched {
     time_at_start: Duration,
     blocked: Duration,
     last_tick: Instant,
-}
-
-/// One stream from the process, read without blocking and up to a cap.
-struct Inlet<R> {
-    reader: R,
-    open: bool,
-    bytes: Vec<u8>,
-    /// How many more bytes it may send. Below zero it has sent too many.
-    allowance: i64,
-}
-
-impl<R: Read> Inlet<R> {
-    fn new(reader: R, allowance: usize) -> Self {
-        Self { reader, open: true, bytes: Vec::new(), allowance: allowance as i64 }
-    }
-
-    fn drain(&mut self) {
-        if self.open && self.allowance >= 0 {
-            let before = self.bytes.len();
-            let result =
-                (&mut self.reader).take(self.allowance as u64 + 1).read_to_end(&mut self.bytes);
-            self.allowance -= (self.bytes.len() - before) as i64;
-            self.open = result
-                .map_or_else(|error| error.kind() == ErrorKind::WouldBlock, |_| self.allowance < 0);
-        }
-    }
-
-    fn if_open(&mut self) -> Option<&mut R> {
-        (self.open && self.allowance >= 0).then_some(&mut self.reader)
-    }
 }
 
 impl Watched {

@@ -86,10 +86,13 @@ fn everywhere(source: &Source) -> Vec<(Node<'_>, String)> {
         let is_guard_test = node.parent().is_some_and(|parent| source.is_main_guard(parent))
             && node.kind() != "block";
         let runs_doctests = node.kind() == "call" && source.of(node).contains("testmod(");
+        // No transcript compares it.
+        let is_stderr = node.kind() == "call" && source.of(node).contains("stderr");
         !(matches!(node.kind(), "assert_statement" | "type" | "decorator")
             || is_docstring(node)
             || is_guard_test
-            || runs_doctests)
+            || runs_doctests
+            || is_stderr)
     };
     let mut nodes =
         descendants(source.root(), |node| is_behaviour(node) && node.kind() != "raise_statement");

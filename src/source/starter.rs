@@ -85,7 +85,8 @@ fn keep(source: &Source, statement: Node) -> Option<String> {
 }
 
 fn is_plain_call(source: &Source, statement: Node) -> bool {
-    let text = source.of(statement).trim_start_matches("sys.exit(").trim_end_matches(')');
+    let text = source.of(statement).replace("sys.argv[1:]", "").replace("sys.argv", "");
+    let text = text.trim_start_matches("sys.exit(").trim_end_matches(')');
     text.strip_suffix('(')
         .is_some_and(|callee| callee.chars().all(|c| c.is_alphanumeric() || "._".contains(c)))
 }

@@ -6,7 +6,9 @@ use serde::de::DeserializeOwned;
 
 use super::raw::{RawSpec, Version};
 use super::test::TestBuilder;
-use super::{Document, FORMAT, Harmless, Kind, Spec, SpecError, Test, lab_names, packed};
+use super::{
+    Build, Document, FORMAT, Harmless, Kind, Spec, SpecError, Test, lab_names, packed, programs,
+};
 use crate::submission;
 use crate::text::{closest, mentions};
 
@@ -82,6 +84,16 @@ impl Spec {
             files,
             reference: raw.reference.map(|reference| folder.join(reference.replace('\\', "/"))),
             requires: raw.requires.0,
+            tools: raw.tools.0,
+            build: raw.build.map(|command| Build::new(command, raw.build_time.map(|time| time.0))),
+            run: raw
+                .run
+                .map(|run| {
+                    programs::words(run.get_ref())
+                        .map_err(|problem| document.error(run.span(), problem))
+                })
+                .transpose()?,
+            replaces_python: false,
             names: raw.names.into_iter().map(|(name, others)| with_class(name, others.0)).collect(),
             provided,
             harmless: Harmless::checked(&document, raw.harmless)?,
@@ -177,7 +189,9 @@ fn deserialize<T: DeserializeOwned>(document: &Document) -> Result<T, SpecError>
         let name = quoted.next().unwrap_or_default();
         let known: Vec<&str> = quoted.collect();
         let error = document.error(span, format!("unknown {what} `{name}`"));
-        let is_top_level = ["format", "title", "files", "reference", "requires"].contains(&name);
+        let is_top_level =
+            ["format", "title", "files", "reference", "requires", "build", "run", "tools"]
+                .contains(&name);
         match SYNONYMS.iter().find(|(theirs, ours)| *theirs == name && known.contains(ours)) {
             Some((_, ours)) => error.help(format!("did you mean `{ours}`?")),
             None if is_top_level && known.contains(&"points") => {

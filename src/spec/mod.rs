@@ -7,6 +7,7 @@ mod fingerprint;
 mod harmless;
 mod load;
 mod packed;
+mod programs;
 mod quantity;
 mod raw;
 mod rule;
@@ -29,6 +30,7 @@ pub use document::Document;
 pub use error::SpecError;
 pub use harmless::{Harmless, Rewrite};
 pub use packed::lab_names;
+pub use programs::Build;
 pub use quantity::{show_bytes, show_time};
 pub use rule::{Comments, Feature, Rule};
 pub use schema::schema;
@@ -53,6 +55,12 @@ pub struct Spec {
     pub files: Vec<String>,
     pub reference: Option<PathBuf>,
     pub requires: Vec<String>,
+    pub tools: Vec<String>,
+    pub build: Option<Build>,
+    /// The words of the command that starts the program for a checker, if it is not Python.
+    pub run: Option<Vec<String>>,
+    /// Whether `run` also stands for `python3 FILE` in steps.
+    pub replaces_python: bool,
     /// Each name with the other spellings that are accepted for it.
     pub names: BTreeMap<String, Vec<String>>,
     pub provided: Files,
@@ -92,6 +100,8 @@ pub struct RunSettings {
     pub module: String,
     pub before: Option<String>,
     pub setup: Option<String>,
+    /// All the input of each whole program, in place of a dialogue.
+    pub stdin: Option<String>,
     pub load: Load,
     pub seed: Option<i64>,
     pub limits: Limits,
@@ -217,11 +227,6 @@ impl Spec {
     pub fn secret_paths(&self) -> Vec<PathBuf> {
         let bundle = self.unpacked.as_ref().map(|unpacked| unpacked.origin.clone());
         [self.folder.clone()].into_iter().chain(self.reference.clone()).chain(bundle).collect()
-    }
-
-    /// What runs the whole program.
-    pub fn usual_command(&self) -> String {
-        format!("python3 {}", shlex::try_quote(&self.files[0]).unwrap_or_default())
     }
 
     pub fn starter(&self) -> Result<Files, String> {

@@ -39,6 +39,16 @@ pub struct RawSpec {
     /// Python modules that must be installed.
     #[serde(default)]
     pub requires: Many<String>,
+    /// A shell command that compiles each submission, once.
+    pub build: Option<String>,
+    /// Processor time for `build`. "30s" by default.
+    pub build_time: Option<Time>,
+    /// The command that starts the program for a checker, such as "./game".
+    #[schemars(with = "Option<String>")]
+    pub run: Option<Spanned<String>>,
+    /// Commands that `build` or a step needs without naming them, such as "cc" behind `make`.
+    #[serde(default)]
+    pub tools: Many<String>,
     /// Keys for every test that does not set them.
     #[serde(default)]
     pub defaults: RawTest,
@@ -146,6 +156,10 @@ pub struct RawTest {
     pub output: Option<Spanned<Size>>,
     /// How much a run may write.
     pub disk: Option<Size>,
+    /// How many processes a program that is not Python may start. 0 by default.
+    pub processes: Option<u16>,
+    /// All the input of each `$` step at once, in place of a dialogue.
+    pub stdin: Option<String>,
 }
 
 /// A list whose brackets may be left out around a single item. Unlike an untagged enum, it keeps

@@ -115,9 +115,10 @@ impl TryFrom<String> for Feature {
 
 impl Rule {
     pub(super) fn demands_nothing(&self) -> bool {
-        self.require.is_empty()
-            && self.forbid.is_empty()
-            && self.comments.is_empty()
-            && self.max_line_length.is_none()
+        !self.reads_code() && self.max_line_length.is_none()
+    }
+
+    pub(super) fn reads_code(&self) -> bool {
+        !(self.require.is_empty() && self.forbid.is_empty() && self.comments.is_empty())
     }
 }

@@ -13,6 +13,7 @@ use super::{
 use crate::drawing::CompareOptions;
 use crate::judge::{Matching, Mode};
 use crate::sandbox::Limits;
+use crate::submission::is_python;
 use crate::transcript::{Step, Transcript};
 
 const MEMORY: RangeInclusive<u64> = 32 << 20..=64 << 30;
@@ -93,6 +94,7 @@ impl<'a> TestBuilder<'a> {
                 module: if module.contains('.') { module } else { format!("{module}.py") },
                 before: key!(before),
                 setup: key!(setup),
+                stdin: key!(stdin),
                 load: key!(load).unwrap_or_default(),
                 seed: key!(seed),
                 watches_window: raw.drawing.is_some() || raw.checker.is_some(),
@@ -101,6 +103,7 @@ impl<'a> TestBuilder<'a> {
                     memory: self.size("memory", key!(memory), MEMORY)?.unwrap_or(limits.memory),
                     output: self.size("output", key!(output), OUTPUT)?.unwrap_or(limits.output),
                     disk: key!(disk).map_or(limits.disk, |disk| disk.0),
+                    processes: key!(processes).map_or(0, u32::from),
                 },
             },
             random: key!(random).unwrap_or_default(),
@@ -114,6 +117,17 @@ impl<'a> TestBuilder<'a> {
         match &test.kind {
             Kind::Transcript { transcript, span } => {
                 test.check_odds_are_used(transcript, self.document, span)?
+            }
+            Kind::Rules(rules)
+                if rules.iter().any(|rule| {
+                    rule.reads_code() && !is_python(rule.file.as_ref().unwrap_or(&test.run.module))
+                }) =>
+            {
+                let help = "for another language, use `max_line_length`, the compiler's options or a checker";
+                return Err(self
+                    .document
+                    .error(name.span(), "these rules can read only Python")
+                    .help(help));
             }
             Kind::Checker(_) if raw.random == Some(Random::Odds) => {
                 let help = "`random = \"any\"` runs it once for each way to draw, and `assert_frequencies` judges counts";

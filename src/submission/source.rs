@@ -29,6 +29,13 @@ impl Submission {
 
     /// Rewrites as UTF-8 the files that Python would refuse, so that they can also be imported.
     pub(super) fn decode_sources(&mut self) {
+        const COMPILED: [&str; 9] = ["c", "h", "cpp", "cc", "hpp", "java", "rs", "go", "sh"];
+        // Compilers and shells differ in which marks, encodings and line ends they accept.
+        for (path, bytes) in &mut self.files {
+            if path.rsplit_once('.').is_some_and(|(_, extension)| COMPILED.contains(&extension)) {
+                *bytes = decode_file(bytes).0.into_bytes();
+            }
+        }
         for (path, bytes) in self.files.iter_mut().filter(|(path, _)| is_python(path)) {
             let (text, saved_as) = decode_file(bytes);
             let is_declared =

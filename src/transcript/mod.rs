@@ -39,7 +39,12 @@ pub struct Step {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Python(String),
-    Command { line: String, command: Command },
+    /// `input` is the file that it reads in place of a dialogue.
+    Command {
+        line: String,
+        command: Command,
+        input: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -82,11 +82,11 @@ fn parse_step(lines: &[&str], line: usize) -> Result<Step, ParseError> {
             start = line + code.len();
             Action::Python(code.join("\n"))
         }
-        Line::Command(written) => Action::Command {
-            line: written.to_owned(),
-            command: Command::parse(written)
-                .map_err(|(message, help)| error(line, message, help))?,
-        },
+        Line::Command(written) => {
+            let (command, input) =
+                Command::parse(written).map_err(|(message, help)| error(line, message, help))?;
+            Action::Command { line: written.to_owned(), command, input }
+        }
         _ => {
             let help = "start with `>>> ` and Python code, or with `$ ` and a command";
             return Err(error(line, "a transcript must begin with a step", help));

@@ -140,7 +140,7 @@ fn machine_confines() -> bool {
 }
 
 /// As on a kernel without them, these system calls do not exist for `command`.
-fn without(mut command: Command, calls: &[i64]) -> Command {
+pub fn without(mut command: Command, calls: &[i64]) -> Command {
     let rules: BTreeMap<_, _> = calls.iter().map(|call| (*call, Vec::new())).collect();
     let absent = SeccompAction::Errno(libc::ENOSYS as u32);
     let filter = SeccompFilter::new(

@@ -24,7 +24,10 @@ fn result(course: &Course, format: &str) -> String {
     let mut command = course.command(&["check", "spec", "work", "--format", format]);
     command.envs([("CLASSROOM", "cs1"), ("COMMIT_URL", "commit-url")]);
     command.env("GITHUB_STEP_SUMMARY", course.path("summary.md"));
-    let shown = text(&command.output().unwrap().stdout);
+    anywhere(&text(&command.output().unwrap().stdout))
+}
+
+fn anywhere(shown: &str) -> String {
     shown.replace(BINARY, "gradelark").replace(&format!(" --python {}", *PYTHON), "")
 }
 
@@ -40,7 +43,10 @@ fn each_format_keeps_its_shape() {
     }
     let annotations = result(&course, "github");
     let annotations = annotations.lines().filter(|line| line.starts_with("::")).collect::<Vec<_>>();
-    insta::assert_snapshot!("github", annotations.join("\n") + "\n\n" + &course.read("summary.md"));
+    insta::assert_snapshot!(
+        "github",
+        annotations.join("\n") + "\n\n" + &anywhere(&course.read("summary.md"))
+    );
 }
 
 #[test]

@@ -13,7 +13,7 @@ pub use gradescope::for_gradescope;
 pub use students::for_students;
 
 use crate::fault::Problem;
-use crate::files::replace_file;
+use crate::files::{is_program, replace_file};
 use crate::spec::Spec;
 use crate::submission::{Files, is_zip};
 
@@ -39,7 +39,7 @@ impl Packed {
     fn zipped(&self) -> io::Result<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         for (name, contents) in &self.files {
-            let is_program = contents.starts_with(b"#!") || contents.starts_with(b"\x7fELF");
+            let is_program = is_program(contents);
             let options = SimpleFileOptions::default()
                 .last_modified_time(zip::DateTime::DEFAULT)
                 .compression_level(Some(if is_program { 1 } else { 6 }))

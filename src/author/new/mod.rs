@@ -241,6 +241,16 @@ impl Writer<'_> {
             &step.action,
             &mut terminal,
         )?;
+        if self
+            .reference
+            .own_sources()
+            .any(|(_, code)| mentions(&code, "argv") || mentions(&code, "argparse"))
+        {
+            self.remarks.push(format!(
+                "The program takes arguments. Add steps such as `{} ARGUMENT`.",
+                step.action
+            ));
+        }
         if terminal.0 {
             self.add(&Draft { name: &test.name, bare_steps: &steps }, "")?;
         }

@@ -9,11 +9,12 @@ use super::view::{Input, describe_window, for_checker};
 use crate::drawing::svg;
 use crate::engine::attempt::{Attempt, Begun};
 use crate::engine::dialogue::{Dialogue, Role};
-use crate::engine::{Verdict, explain};
+use crate::engine::{Runner, Verdict, explain};
 use crate::fault::Fault;
 use crate::observation::{Draws, End, Frame, Limit, Observation, Stop};
 use crate::result::{Evidence, Excerpt, Picture, Status};
 use crate::spec::Test;
+use crate::submission::is_python;
 use crate::text::{clip, decode_file};
 use crate::transcript::{Action, Command, Typed};
 
@@ -88,7 +89,7 @@ impl<'r, 'a> Desk<'r, 'a> {
             }
             Request::Run { file, arguments, window } => {
                 json!(self.run_program(
-                    file_or_first(file),
+                    file,
                     arguments,
                     if window { Role::Window } else { Role::Program }
                 )?)
@@ -139,7 +140,7 @@ impl<'r, 'a> Desk<'r, 'a> {
 
     fn run_program(
         &mut self,
-        file: String,
+        file: Option<String>,
         arguments: Vec<String>,
         role: Role,
     ) -> Result<RunState, Fault> {
@@ -149,18 +150,29 @@ impl<'r, 'a> Desk<'r, 'a> {
                 "the checker started more than {MAX_PROGRAMS} programs"
             )));
         }
-        let file = self.attempt.runner.submission.resolve(&file).map_or(file, str::to_owned);
-        let words = [vec![file], arguments].concat();
-        let begun = self.attempt.begin_program(&words, role)?;
+        let Runner { spec, submission, .. } = &*self.attempt.runner;
+        let is_usual = file.is_none() && role == Role::Program;
+        let file = file.unwrap_or_else(|| self.test.run.module.clone());
+        let (words, command): (_, fn(_) -> _) = match spec.run.as_ref().filter(|_| is_usual) {
+            Some(run) => ([run, &arguments[..]].concat(), Command::Program),
+            None if is_usual && !is_python(&file) => {
+                return Err(Fault::Spec(format!(
+                    "{file} is not Python, so the spec needs `run`, the command that starts it"
+                )));
+            }
+            None => (
+                [vec![submission.resolve(&file).unwrap_or(&file).to_owned()], arguments].concat(),
+                Command::Python,
+            ),
+        };
         let line = shlex::Quoter::new()
             .allow_nul(true)
             .join(words.iter().map(String::as_str))
             .unwrap_or_default();
-        self.add(
-            Action::Command { line: format!("python3 {line}"), command: Command::Python(words) },
-            begun,
-            true,
-        )
+        let command = command(words);
+        let line = if let Command::Python(_) = command { format!("python3 {line}") } else { line };
+        let begun = self.attempt.begin_command(&command, None, role)?;
+        self.add(Action::Command { line, command, input: None }, begun, true)
     }
 
     fn add(&mut self, action: Action, begun: Begun, shown: bool) -> Result<RunState, Fault> {
@@ -251,6 +263,7 @@ impl<'r, 'a> Desk<'r, 'a> {
         let mut state = RunState {
             run: run.id,
             output,
+            stderr: clip(&seen.stderr, 20_000),
             in_event_loop,
             has_window: seen.window.is_some(),
             ..RunState::default()

@@ -58,6 +58,8 @@ pub struct RunState {
     pub run: usize,
     /// What it printed since it was last answered.
     pub output: String,
+    /// The start of all that it has written there.
+    pub stderr: String,
     pub waiting: bool,
     pub in_event_loop: bool,
     pub has_window: bool,

@@ -28,7 +28,9 @@ pub fn accident(
     };
     let file = runner.submission.resolve(&test.run.module).unwrap_or_default();
     if let End::Stopped(Stop::MissingFile(name), _) = end {
-        return (names::missing_file(runner, name), None);
+        let is_output = subject == "The file" && !runner.submission.is_wanted(name);
+        let unwritten = is_output.then(|| format!("Your program did not write {name}."));
+        return (unwritten.unwrap_or_else(|| names::missing_file(runner, name)), None);
     }
     let own_frames = || end.frames().iter().filter(|frame| runner.submission.is_own(&frame.file));
     let missing = if let End::Raised(error) = end { names::undefined_name(error) } else { None };
@@ -72,7 +74,7 @@ pub fn accident(
 }
 
 /// What follows the subject of a sentence.
-fn describe_end(end: &End, limits: &Limits) -> String {
+pub fn describe_end(end: &End, limits: &Limits) -> String {
     let memory =
         format!("needed more than the {} of memory that it may use", show_bytes(limits.memory));
     match end {
@@ -80,6 +82,9 @@ fn describe_end(end: &End, limits: &Limits) -> String {
         End::Raised(error) if error.is_a("MemoryError") => memory,
         End::Raised(error) if error.is_a("RecursionError") => {
             "called itself too many times and raised RecursionError".into()
+        }
+        End::Raised(error) if error.is_a("panic") => {
+            format!("panicked: {}", clip(&error.message, 200))
         }
         End::Raised(error) => {
             format!("raised {}", clip(error.summary().lines().next().unwrap_or_default(), 200))
@@ -102,6 +107,16 @@ fn describe_end(end: &End, limits: &Limits) -> String {
             Stop::Limit(Limit::Disk) => {
                 format!("wrote more than the {} of files that it may", show_bytes(limits.disk))
             }
+            Stop::Limit(Limit::Processes) if limits.processes == 0 => {
+                "tried to start another process, which it may not".into()
+            }
+            Stop::Limit(Limit::Processes) => {
+                format!("started more than the {} processes that it may", limits.processes)
+            }
+            Stop::Limit(Limit::Threads) => "started too many threads".into(),
+            Stop::NotAProgram(file) => {
+                format!("could not start: {file} is not a program that this machine can run")
+            }
             Stop::Signal(signal) => format!("crashed with {}", explain_signal(*signal)),
             Stop::LostContact => {
                 "garbled or closed the connection that the grader watches it through".into()
@@ -123,7 +138,9 @@ fn advise_on_stop(stop: &Stop) -> Option<&'static str> {
         }
         Stop::Limit(Limit::Output) => "Look for a `print` in a loop that never ends.",
         Stop::Limit(Limit::Disk) => "Look for a loop that writes and never ends.",
-        Stop::IgnoredEndOfInput => "An `except` in a loop may be swallowing the EOFError.",
+        Stop::IgnoredEndOfInput => {
+            "A loop must stop there. In Python, an `except` may be swallowing the EOFError."
+        }
         _ => return None,
     })
 }
@@ -131,7 +148,7 @@ fn advise_on_stop(stop: &Stop) -> Option<&'static str> {
 fn advise_on_error(error: &Exception) -> Option<String> {
     let says = |words: &str| error.message.contains(words);
     let advice = match error.name() {
-        "RecursionError" => {
+        "RecursionError" | "StackOverflowError" => {
             "Check that it has a base case, and that every call comes closer to it."
         }
         "MemoryError" => "Look for a list or a string that grows without end.",

@@ -6,7 +6,7 @@ mod mistake;
 mod names;
 mod odds;
 
-pub use ending::{abandoned_note, accident};
+pub use ending::{abandoned_note, accident, describe_end};
 pub use evidence::{own_lines, transcript_of};
 pub use names::{lost_note, missing_file, missing_name, shadowing_notes};
 pub use odds::{unlisted_outcome, wrong_odds};

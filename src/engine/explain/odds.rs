@@ -8,7 +8,7 @@ use crate::engine::{Runner, Verdict};
 use crate::judge::{Difference, Found, WrongOdds, approximately};
 use crate::observation::{Draws, End};
 use crate::spec::Test;
-use crate::text::{clip, list, percent};
+use crate::text::{clip, count, list, percent};
 use crate::transcript::{Ending, Outcome, Step};
 use crate::value::Value;
 
@@ -130,8 +130,12 @@ fn describe(outcomes: &[Outcome], index: usize) -> String {
     let own_line = lines(&outcomes[index])
         .into_iter()
         .find(|line| others().all(|other| !lines(other).contains(line)));
+    // This counts under every `match`, and the words may not.
+    let typed = &outcomes[index].typed;
+    let is_told_by_input = others().all(|other| other.typed.len() != typed.len());
     match (ending, own_line) {
         (Some(ending), _) if others().all(|other| other.ending != outcomes[index].ending) => ending,
+        _ if is_told_by_input => format!("ends after {} of input", count(typed.len(), "line")),
         (_, Some(line)) => format!("prints “{}”", clip(&line, 80)),
         _ => "goes as shown below".into(),
     }

@@ -14,6 +14,7 @@ use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 
 use crate::fault::{Fault, OrFault};
+use crate::files::is_program;
 use crate::submission::Files;
 
 /// Laid files and folders get this time, so any write shows and an untouched folder can be reused.
@@ -110,6 +111,33 @@ impl Scratch {
         Some(contents)
     }
 
+    /// The path of a file in `work/`, which may now be executed.
+    pub fn make_runnable(&self, path: &str) -> Option<PathBuf> {
+        let real = os::real_path(&self.work().join(path))
+            .ok()
+            .filter(|real| real.starts_with(self.work()))?;
+        let file = os::open_exactly(&real)
+            .filter(|file| file.metadata().is_ok_and(|found| found.is_file()))?;
+        os::let_run(&file).ok().map(|()| real)
+    }
+
+    /// The files of `work/`, up to `most` bytes of them. Nothing may be running there.
+    pub fn files(&self, mut most: u64) -> Files {
+        let (mut files, mut pending) = (Files::new(), vec![String::new()]);
+        while let Some(folder) = pending.pop() {
+            for entry in fs::read_dir(self.work().join(&folder)).into_iter().flatten().flatten() {
+                let path = format!("{folder}{}", entry.file_name().display());
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    pending.push(path + "/");
+                } else if let Some(contents) = self.read(&path, most) {
+                    most -= contents.len() as u64;
+                    files.insert(path, contents);
+                }
+            }
+        }
+        files
+    }
+
     /// Returns every file and folder that it wrote, `top` included.
     fn write<'a>(
         &self,
@@ -126,7 +154,11 @@ impl Scratch {
                     written.push(folder);
                 }
             }
-            File::create_new(&path)?.write_all(contents)?;
+            let mut file = File::create_new(&path)?;
+            file.write_all(contents)?;
+            if is_program(contents) {
+                os::let_run(&file)?;
+            }
             written.push(path);
         }
         for path in &written {

@@ -43,3 +43,7 @@ pub fn current_metadata(entry: &DirEntry) -> io::Result<Metadata> {
 pub fn unlock(folder: &Path) -> io::Result<()> {
     fs::set_permissions(folder, Permissions::from_mode(0o700))
 }
+
+pub fn let_run(file: &File) -> io::Result<()> {
+    file.set_permissions(Permissions::from_mode(0o755))
+}

@@ -50,3 +50,8 @@ pub fn unlock(folder: &Path) -> io::Result<()> {
     permissions.set_readonly(false);
     fs::set_permissions(folder, permissions)
 }
+
+/// Here a file's name decides that.
+pub fn let_run(_: &File) -> io::Result<()> {
+    Ok(())
+}

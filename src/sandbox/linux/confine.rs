@@ -92,13 +92,15 @@ impl fmt::Display for Mechanisms {
 pub struct Sandbox {
     pub protections: Protections,
     ruleset: Option<Arc<OwnedFd>>,
-    filters: Option<Arc<Filters>>,
+    pub(super) filters: Option<Arc<Filters>>,
+    pub(super) policy: Policy,
     folder: PathBuf,
 }
 
 impl Sandbox {
     pub fn new(policy: &Policy, scratch: &mut Scratch) -> Result<Self, Fault> {
-        let identity = Identity::choose(&policy.readable, scratch.root());
+        let identity =
+            Identity::choose(&[&policy.readable[..], &policy.tools].concat(), scratch.root());
         if let Some(owner) = identity.folder_owner() {
             scratch.give_to(owner).or_setup("hand over the run's folder")?;
         }
@@ -106,7 +108,7 @@ impl Sandbox {
         let filters = Filters::build().or_setup("set up seccomp")?.map(Arc::new);
         let landlock_abi = if ruleset.is_some() { files::abi() } else { 0 };
         let protections = Protections { landlock_abi, seccomp: filters.is_some(), identity };
-        Ok(Self { protections, ruleset, filters, folder: scratch.work() })
+        Ok(Self { protections, ruleset, filters, policy: policy.clone(), folder: scratch.work() })
     }
 
     /// A confined process that may still fork. Each fork applies `last_filter` to itself.
@@ -131,7 +133,19 @@ impl Sandbox {
         is_last: bool,
         descriptors: Vec<(OwnedFd, RawFd)>,
     ) -> Command {
-        let (ruleset, filters) = (self.ruleset.clone(), self.filters.clone());
+        let filters = self.filters.clone();
+        let filter = move || filters.as_ref().map_or(Ok(()), |filters| filters.apply(is_last));
+        self.confined(program, self.ruleset.clone(), descriptors, filter)
+    }
+
+    /// `last_steps` applies seccomp. It too may make only system calls.
+    pub(super) fn confined(
+        &self,
+        program: &Path,
+        ruleset: Option<Arc<OwnedFd>>,
+        descriptors: Vec<(OwnedFd, RawFd)>,
+        last_steps: impl Fn() -> io::Result<()> + Send + Sync + 'static,
+    ) -> Command {
         let identity = self.protections.identity;
         let mut command = Command::new(program);
         command.current_dir(&self.folder).env_clear();
@@ -150,7 +164,7 @@ impl Sandbox {
             pass_only(&descriptors)?;
             lower(Resource::Core, 0)?;
             lower(Resource::Nofile, MAX_OPEN_FILES)?;
-            filters.as_ref().map_or(Ok(()), |filters| filters.apply(is_last))
+            last_steps()
         };
         // SAFETY: `confine` makes only system calls, and neither allocates nor takes a lock.
         unsafe { command.pre_exec(confine) };
@@ -188,7 +202,7 @@ fn pass_only(descriptors: &[(OwnedFd, RawFd)]) -> io::Result<()> {
     Ok(())
 }
 
-fn lower(resource: Resource, limit: u64) -> io::Result<()> {
+pub(super) fn lower(resource: Resource, limit: u64) -> io::Result<()> {
     let limit =
         Some(rustix::process::getrlimit(resource).maximum.map_or(limit, |most| most.min(limit)));
     Ok(rustix::process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?)

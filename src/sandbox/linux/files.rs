@@ -1,11 +1,11 @@
 //! Landlock: which files student code can reach.
 
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    ABI, Access, AccessFs, BitFlags, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
     make_bitflags, path_beneath_rules,
 };
 
@@ -33,6 +33,21 @@ const SYSTEM: [&str; 16] = [
     "/dev/urandom",
 ];
 
+/// What compilers, shells and runtimes need besides.
+const SYSTEM_TOOLS: [&str; 9] = [
+    "/bin",
+    "/usr/bin",
+    "/usr/local/bin",
+    "/usr/libexec",
+    "/usr/include",
+    "/usr/local/include",
+    "/usr/share",
+    "/etc/ssl/openssl.cnf",
+    "/etc/java*",
+];
+
+const OWN: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir | WriteFile | Truncate | MakeReg | MakeDir | MakeSym | MakeFifo | RemoveFile | RemoveDir | Refer});
+
 pub fn abi() -> i64 {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call reads no memory.
@@ -44,9 +59,34 @@ pub fn abi() -> i64 {
 
 /// `None` where the kernel has no Landlock.
 pub fn ruleset(policy: &Policy, scratch: &Scratch) -> Result<Option<OwnedFd>, RulesetError> {
+    let own = [(scratch.work(), OWN), ("/dev/null".into(), OWN)];
+    build(policy, policy.readable.clone(), scratch, own)
+}
+
+/// For a program that is not Python. It may run what is in its folder, and reopen its terminal.
+pub fn program_ruleset(
+    policy: &Policy,
+    scratch: &Scratch,
+    terminal: &Path,
+) -> Result<Option<OwnedFd>, RulesetError> {
+    let system = SYSTEM_TOOLS.iter().flat_map(|pattern| glob::glob(pattern)).flatten().flatten();
+    let own = [
+        (scratch.work(), OWN | AccessFs::Execute),
+        ("/dev/null".into(), OWN),
+        (terminal.to_owned(), OWN),
+    ];
+    build(policy, system.chain(policy.tools.clone()).collect(), scratch, own)
+}
+
+fn build(
+    policy: &Policy,
+    readable: Vec<PathBuf>,
+    scratch: &Scratch,
+    own: impl IntoIterator<Item = (PathBuf, BitFlags<AccessFs>)>,
+) -> Result<Option<OwnedFd>, RulesetError> {
     let secret: Vec<PathBuf> =
         policy.secret.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let roots = SYSTEM.iter().map(PathBuf::from).chain(policy.readable.iter().cloned());
+    let roots = SYSTEM.iter().map(PathBuf::from).chain(readable);
     let (mut readable, mut listable) = (vec![scratch.shared()], Vec::new());
     let mut pending: Vec<PathBuf> = roots.filter_map(|root| root.canonicalize().ok()).collect();
     while let Some(path) = pending.pop() {
@@ -61,14 +101,13 @@ pub fn ruleset(policy: &Policy, scratch: &Scratch) -> Result<Option<OwnedFd>, Ru
             listable.push(path);
         }
     }
-    let own = make_bitflags!(AccessFs::{ReadFile | ReadDir | WriteFile | Truncate | MakeReg | MakeDir | MakeSym | MakeFifo | RemoveFile | RemoveDir | Refer});
     let ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(ABI::V6))?
         .scope(Scope::from_all(ABI::V6))?
         .create()?
         .add_rules(path_beneath_rules(readable, AccessFs::from_read(ABI::V6)))?
         .add_rules(path_beneath_rules(listable, AccessFs::ReadDir))?
-        .add_rules(path_beneath_rules([scratch.work(), "/dev/null".into()], own))?;
+        .add_rules(own.into_iter().flat_map(|(path, access)| path_beneath_rules([path], access)))?;
     Ok(ruleset.into())
 }
 

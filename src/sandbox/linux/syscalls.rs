@@ -66,6 +66,7 @@ mod older {
         SYS_arch_prctl, SYS_getrlimit, SYS_setrlimit, SYS_fork, SYS_vfork,
     ];
     pub const REFUSED: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes];
+    pub const CHMOD: &[c_long] = &[SYS_chmod];
     pub const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
 }
 
@@ -74,6 +75,7 @@ mod older {
     const RENAMEAT: libc::c_long = 38;
     pub const ALLOWED: &[libc::c_long] = &[RENAMEAT];
     pub const REFUSED: &[libc::c_long] = &[];
+    pub const CHMOD: &[libc::c_long] = &[];
     pub const FORKS: &[libc::c_long] = &[];
 }
 
@@ -118,6 +120,60 @@ impl Filters {
             [&op.code.to_ne_bytes()[..], &[op.jt, op.jf], &op.k.to_ne_bytes()].concat()
         });
         (bytes.collect(), OWN_ID.to_ne_bytes().to_vec())
+    }
+}
+
+/// What a program that is not Python gets beside the first two filters.
+pub struct ProgramFilters {
+    /// Sends reads of its input, new processes and signals to a listener.
+    pub heard: BpfProgram,
+    held: BpfProgram,
+    /// Without a listener, nothing can tell whom a signal is for.
+    held_unheard: BpfProgram,
+    ignored: BpfProgram,
+}
+
+impl ProgramFilters {
+    pub fn build(hears_reads: bool) -> Result<Option<Self>, BackendError> {
+        let Ok(arch) = TargetArch::try_from(std::env::consts::ARCH) else { return Ok(None) };
+        let compile = |rules, action| -> Result<BpfProgram, _> {
+            SeccompFilter::new(rules, SeccompAction::Allow, action, arch)?.try_into()
+        };
+        let mut heard = always(&[&[SYS_clone, SYS_kill, SYS_tgkill], older::FORKS].concat());
+        for call in [SYS_read, SYS_readv].into_iter().filter(|_| hears_reads) {
+            heard.insert(call, vec![when(&[(0, Eq, 0)])?]);
+        }
+        // The library has no action for a listener, so another stands in for it.
+        let mut heard = compile(heard, SeccompAction::Log)?;
+        let is_stand_in = |code, k| code == (BPF_RET | BPF_K) as u16 && k == SECCOMP_RET_LOG;
+        heard
+            .iter_mut()
+            .filter(|op| is_stand_in(op.code, op.k))
+            .for_each(|op| op.k = SECCOMP_RET_USER_NOTIF);
+        // It must stay in its group, by which it is ended, and die with its parent.
+        let mut held = always(&[SYS_setpgid]);
+        held.insert(SYS_prctl, vec![when(&[(0, Eq, PR_SET_PDEATHSIG as u64)])?]);
+        let mut held_unheard = held.clone();
+        for call in [SYS_kill, SYS_tgkill] {
+            held_unheard.insert(call, vec![when(&[(0, Ne, OWN_ID.into())])?]);
+        }
+        let refuse = SeccompAction::Errno(EPERM as u32);
+        Ok(Some(Self {
+            heard,
+            held: compile(held, refuse.clone())?,
+            held_unheard: compile(held_unheard, refuse)?,
+            // Linkers and `cp` expect these to work. The newest filter's answer is the one that counts.
+            ignored: compile(
+                always(&[&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], older::CHMOD].concat()),
+                SeccompAction::Errno(0),
+            )?,
+        }))
+    }
+
+    /// Safe between `fork` and `exec`.
+    pub fn apply(&self, is_heard: bool) -> io::Result<()> {
+        install(&self.ignored, 0)?;
+        install(if is_heard { &self.held } else { &self.held_unheard }, std::process::id())
     }
 }
 

@@ -4,7 +4,9 @@ mod commands;
 pub(super) mod inspect;
 pub(super) mod pipes;
 mod process;
+mod program;
 
 pub use commands::{Mechanisms, Protections, Sandbox, trusted};
 pub use pipes::Pipes;
 pub use process::Spawned;
+pub use program::Program;

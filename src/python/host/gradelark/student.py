@@ -71,6 +71,8 @@ class Program(Step):
         """Whether it waits for a line of input."""
         self.exit: int | None = None
         """Its exit status, once it has ended."""
+        self.stderr = ""
+        """What it has written to stderr, up to 20,000 characters."""
         self.in_event_loop = False
         """Whether its window waits for a click or a key."""
         self._run = state["run"]
@@ -96,6 +98,7 @@ class Program(Step):
         failure = state["failure"]
         if not failure or failure["kind"] != "ended":
             self.output += state["output"]
+            self.stderr = state["stderr"]
             self.waiting, self.exit = state["waiting"], state["exit"]
             self.in_event_loop, self._has_window = state["in_event_loop"], state["has_window"]
             self._drawing = None

@@ -1,0 +1,6 @@
+#include <stdio.h>
+
+int main(void) {
+    /* Your code goes here. */
+    return 0;
+}

@@ -1,0 +1,36 @@
+//! Without Linux, nothing says when a program in another language waits for input.
+
+use std::io;
+
+use crate::fault::Fault;
+use crate::sandbox::{Invocation, ProgramEvent, Sandbox, Scratch};
+
+/// There is never one.
+pub enum Program {}
+
+impl Sandbox {
+    pub fn program(
+        &self,
+        invocation: &Invocation,
+        _: &Scratch,
+    ) -> Result<io::Result<Program>, Fault> {
+        let name = &invocation.name;
+        Err(Fault::Setup(format!(
+            "`{name}` is not Python, and other programs are graded only on Linux"
+        )))
+    }
+}
+
+impl Program {
+    pub fn feed(&mut self, _: Option<&str>) -> Result<(), Fault> {
+        match *self {}
+    }
+
+    pub fn take_output(&mut self) -> (Vec<u8>, Vec<u8>) {
+        match *self {}
+    }
+
+    pub fn next(&mut self) -> Result<ProgramEvent, Fault> {
+        match *self {}
+    }
+}

@@ -1,0 +1,84 @@
+//! The references in Rust, held to the same tests and snapshots as those in Python.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::support::{BINARY, Graded, gradelark, project, text};
+
+/// `cargo test` builds examples that have tests only as tests, so the program is built here.
+fn example(lab: &str) -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    let built = cargo
+        .args(["build", "--quiet", "--offline", "--example", lab])
+        .current_dir(project(""))
+        .status();
+    assert!(built.unwrap().success());
+    Path::new(BINARY).parent().unwrap().with_file_name("debug").join("examples").join(lab)
+}
+
+fn passed_tests(lab: &str) -> Vec<String> {
+    let mut command = gradelark();
+    command.arg("check").arg(project("specs").join(lab)).arg(example(lab));
+    let graded = Graded::by(command.args(["--run", &format!("./{lab}"), "--format", "json"]));
+    let passed = graded.tests().iter().filter(|test| test["status"] == "pass");
+    passed.map(|test| test["name"].as_str().unwrap().to_owned()).collect()
+}
+
+/// Each call of a lab's spec and snapshots whose arguments are plain data: function, arguments, answer.
+fn recorded_calls(lab: &str) -> Vec<(String, Vec<String>, String)> {
+    let folder = project("specs").join(lab);
+    let snapshots =
+        fs::read_dir(folder.join("snapshots")).unwrap().flatten().map(|entry| entry.path());
+    let texts: Vec<String> = snapshots
+        .chain([folder.join("spec.toml")])
+        .map(|path| fs::read_to_string(path).unwrap())
+        .collect();
+    let call = |step: &str| {
+        let (code, answer) = step.split("'''").next()?.split_once('\n')?;
+        let (function, arguments) = code.strip_suffix(')')?.split_once('(')?;
+        let arguments =
+            arguments.split(", ").map(|argument| argument.trim_matches(['"', '\'']).to_owned());
+        let answer = answer.trim().trim_start_matches("=> ").trim_matches('\'').to_owned();
+        (!code.contains("lambda")).then(|| (function.to_owned(), arguments.collect(), answer))
+    };
+    texts.iter().flat_map(|text| text.split("\n>>> ").skip(1)).filter_map(call).collect()
+}
+
+#[test]
+fn monty_hall_passes_the_whole_program_tests() {
+    assert_eq!(
+        passed_tests("monty-hall"),
+        ["the program runs from start to end", "main: the handout's questions"]
+    );
+}
+
+#[test]
+fn twenty_questions_passes_every_test_of_the_game() {
+    let spec = fs::read_to_string(project("specs/twenty-questions/spec.toml")).unwrap();
+    let names = spec.lines().filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'));
+    let of_the_game: Vec<&str> = names.filter(|name| name.starts_with("game: ")).collect();
+    assert!(of_the_game.len() >= 12);
+    assert_eq!(passed_tests("twenty-questions"), of_the_game);
+}
+
+#[test]
+fn recursion_gives_every_recorded_answer() {
+    let (program, calls) = (example("recursion"), recorded_calls("recursion"));
+    assert!(calls.len() >= 150);
+    for (function, arguments, answer) in calls {
+        let output = Command::new(&program).arg(&function).args(&arguments).output().unwrap();
+        assert_eq!(text(&output.stdout).trim(), answer, "{function}{arguments:?}");
+    }
+}
+
+#[test]
+fn poker_gives_every_recorded_class() {
+    let calls = recorded_calls("poker");
+    assert!(calls.len() >= 100);
+    let hands = calls.iter().map(|(_, arguments, _)| &arguments[0]);
+    let labels =
+        text(&Command::new(example("poker")).arg("classify").args(hands).output().unwrap().stdout);
+    let best = labels.lines().map(|line| line.split(' ').next().unwrap());
+    assert_eq!(best.collect::<Vec<_>>(), calls.iter().map(|call| &call.2).collect::<Vec<_>>());
+}

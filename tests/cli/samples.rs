@@ -1,0 +1,34 @@
+//! The worked examples of the documentation.
+
+use std::fs;
+
+use crate::support::{Course, project};
+
+#[test]
+fn each_exercise_is_recorded_audited_and_grades_its_submissions() {
+    let course = Course::new("");
+    let quoted = ["examples", "languages"]
+        .map(|page| fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap());
+    let (mut specs, mut graded) = (String::new(), 0);
+    for exercise in
+        fs::read_dir(project("samples/exercises")).unwrap().flatten().map(|entry| entry.path())
+    {
+        let spec = exercise.to_str().unwrap();
+        specs += &fs::read_to_string(exercise.join("spec.toml")).unwrap();
+        course.run(&["record", "--check", spec]).success();
+        course.run(&["audit", spec]).success();
+        for (kind, exit) in [("right", 0), ("wrong", 1)] {
+            for submission in
+                fs::read_dir(exercise.join("submissions").join(kind)).unwrap().flatten()
+            {
+                course.run(&["check", spec, submission.path().to_str().unwrap()]).code(exit);
+                graded += 1;
+            }
+        }
+    }
+    assert!(graded >= 16);
+    let blocks = quoted.iter().flat_map(|page| page.split("```toml\n").skip(1));
+    for line in blocks.flat_map(|block| block.split("```").next().unwrap().lines()) {
+        assert!(specs.contains(line), "{line}");
+    }
+}

@@ -1,0 +1,15 @@
+// fails: line 13 of a.c
+#include <stdio.h>
+
+int ask(void) {
+    int number;
+    printf("Number? ");
+    scanf("%d", &number);
+    return number;
+}
+
+int main(void) {
+    int a = ask(), b = ask();
+    b = c;
+    printf("%d remainder %d\n", a / b, a % b);
+}

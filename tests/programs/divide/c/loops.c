@@ -1,0 +1,15 @@
+// fails: ran out of time
+#include <stdio.h>
+
+int ask(void) {
+    int number;
+    printf("Number? ");
+    scanf("%d", &number);
+    return number;
+}
+
+int main(void) {
+    int a = ask(), b = ask();
+    while (a > b) {}
+    printf("%d remainder %d\n", a / b, a % b);
+}

@@ -1,0 +1,17 @@
+// fails: line 14 of Main.java
+import java.util.Scanner;
+
+public class Main {
+    static final Scanner IN = new Scanner(System.in);
+
+    static int ask() {
+        System.out.print("Number? ");
+        return IN.nextInt();
+    }
+
+    public static void main(String[] args) {
+        int a = ask(), b = ask();
+        b = c;
+        System.out.println(a / b + " remainder " + (a % b));
+    }
+}

@@ -1,0 +1,16 @@
+// passes
+import java.util.Scanner;
+
+public class Main {
+    static final Scanner IN = new Scanner(System.in);
+
+    static int ask() {
+        System.out.print("Number? ");
+        return IN.nextInt();
+    }
+
+    public static void main(String[] args) {
+        int a = ask(), b = ask();
+        System.out.println(a / b + " remainder " + (a % b));
+    }
+}

@@ -1,0 +1,14 @@
+// fails: line 12 of a.rs
+use std::io::Write;
+
+fn ask() -> usize {
+    print!("Number? ");
+    std::io::stdout().flush().unwrap();
+    std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap()
+}
+
+fn main() {
+    let (a, b) = (ask(), ask());
+    let b = c;
+    println!("{} remainder {}", a / b, a % b);
+}

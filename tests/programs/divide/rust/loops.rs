@@ -1,0 +1,14 @@
+// fails: ran out of time
+use std::io::Write;
+
+fn ask() -> usize {
+    print!("Number? ");
+    std::io::stdout().flush().unwrap();
+    std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap()
+}
+
+fn main() {
+    let (a, b) = (ask(), ask());
+    while a > b {}
+    println!("{} remainder {}", a / b, a % b);
+}
