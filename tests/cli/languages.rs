@@ -138,7 +138,7 @@ fn a_program_that_was_handed_in_does_not_stand_in_for_its_source() {
 #[test]
 fn every_way_of_reading_is_seen_and_nothing_else_is_taken_for_it() {
     let long = "x".repeat(9000);
-    let course = c_course("", &format!("$ ./a\n? <<{long}>>\n? <<\u{3}b>>\n? <<^D>>\n9004"));
+    let course = c_course("", &format!("$ ./a\n? <<{long}>>\n? <<\tb>>\n? <<^D>>\n9004"));
     let count = |open: &str, next: &str| {
         format!(
             "{open}; char c; int n = 0; printf(\"? \"); fflush(stdout); while ({next}) {{ n++; if (c == 10) printf(\"? \"), fflush(stdout); }} printf(\"%d\", n);"
@@ -181,7 +181,7 @@ fn input_can_come_all_at_once() {
 fn accidents_cost_one_test_and_leave_nothing() {
     let course = c_course("time = '500ms'; memory = '64MB'; disk = '1MB'", "$ ./a\nok");
     for (body, words) in [
-        ("for (;;) puts(\"ok\");", "output limit"),
+        ("for (;;) printf(\"%900d\\n\", 1);", "output limit"),
         ("for (;;) memset(malloc(1 << 20), 1, 1 << 20);", "64 MB of memory"),
         (
             "FILE *f = fopen(\"x\", \"w\"); for (;;) fputs(\"0123456789abcdef\", f);",
