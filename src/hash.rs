@@ -16,6 +16,10 @@ impl Hash {
         blake3::hash(&serde_json::to_vec(data).expect("only plain data is hashed")).into()
     }
 
+    pub fn with(self, other: Self) -> Self {
+        blake3::hash([self.0, other.0].map(u128::to_be_bytes).as_flattened()).into()
+    }
+
     pub fn of_files<'a>(files: impl IntoIterator<Item = (&'a String, &'a Vec<u8>)>) -> Self {
         let mut hasher = blake3::Hasher::new();
         for part in files.into_iter().flat_map(|(path, contents)| [path.as_bytes(), contents]) {

@@ -1,6 +1,8 @@
 //! Grades each student of a download, running only the tests that have no stored result.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::AddAssign;
 
 use serde::Serialize;
 
@@ -14,6 +16,7 @@ use crate::result::{Report, Status, TestResult};
 use crate::sandbox::check_interrupt;
 use crate::spec::{Kind, Spec};
 use crate::submission::Submission;
+use crate::text::count;
 use crate::{engine, parallel};
 
 /// How much of a submission is kept for the marker to read.
@@ -39,7 +42,44 @@ pub struct Tally {
 /// A thread's worker, started when its first test needs it.
 type Lane = Option<Result<Worker, Fault>>;
 
+/// What is left to do for one student.
+pub(super) struct Plan {
+    submission: Result<Submission, String>,
+    hash: Hash,
+    keys: Vec<Hash>,
+    old: Option<Graded>,
+    known: BTreeMap<usize, TestResult>,
+}
+
+impl Plan {
+    pub fn tally(&self) -> Tally {
+        Tally { run: self.keys.len() - self.known.len(), reused: self.known.len(), errors: 0 }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.tally().run == 0 && self.old.as_ref().is_some_and(|old| old.keys == self.keys)
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.run += other.run;
+        self.reused += other.reused;
+        self.errors += other.errors;
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "Ran {}, and reused {}.", count(self.run, "test"), self.reused)
+    }
+}
+
 impl TestInfo {
+    pub fn key_for(&self, submission: Hash) -> Hash {
+        self.key.with(submission)
+    }
+
     pub fn all_of(spec: &Spec, launch: &Launch) -> Vec<Self> {
         let grader = (env!("CARGO_PKG_VERSION"), env!("GRADELARK_BUILD"));
         let tools = Hash::of(&(grader, launch.interpreter.identity(), launch.tools.identity()));
@@ -66,25 +106,28 @@ impl Grading<'_> {
         let tallies = parallel::map(students.len(), jobs, |lane: &mut Lane, number| {
             self.grade(lane, students[number]).inspect(|_| advance())
         })?;
-        Ok(tallies.iter().fold(Tally::default(), |sum, one| Tally {
-            run: sum.run + one.run,
-            reused: sum.reused + one.reused,
-            errors: sum.errors + one.errors,
-        }))
+        let mut sum = Tally::default();
+        tallies.into_iter().for_each(|tally| sum += tally);
+        Ok(sum)
+    }
+
+    pub(super) fn plan(&self, index: usize) -> Plan {
+        let submission = self.download.submission(index, self.spec);
+        let hash = submission.as_ref().map_or_else(Hash::of, Submission::hash);
+        let keys: Vec<Hash> = self.tests.iter().map(|test| test.key_for(hash)).collect();
+        let old = self.store.graded(&self.download.students[index].id);
+        let known = old.as_ref().map(|old| reusable(old, &keys)).unwrap_or_default();
+        Plan { submission, hash, keys, old, known }
     }
 
     fn grade(&self, lane: &mut Lane, index: usize) -> Result<Tally, Problem> {
         check_interrupt()?;
-        let student = &self.download.students[index].id;
-        let submission = self.download.submission(index, self.spec);
-        let hash = submission.as_ref().map_or_else(Hash::of, Submission::hash);
-        let keys: Vec<Hash> = self.tests.iter().map(|test| Hash::of(&(test.key, hash))).collect();
-        let old = self.store.graded(student);
-        let known = old.as_ref().map(|old| reusable(old, &keys)).unwrap_or_default();
-        let mut tally = Tally { run: keys.len() - known.len(), reused: known.len(), errors: 0 };
-        if tally.run == 0 && old.as_ref().is_some_and(|old| old.keys == keys) {
+        let plan = self.plan(index);
+        let mut tally = plan.tally();
+        if plan.is_done() {
             return Ok(tally);
         }
+        let Plan { submission, hash, keys, old, known } = plan;
         let mut report = match &submission {
             Ok(submission) => self.run_tests(lane, submission, known)?,
             // A zero might be unjust.
@@ -99,7 +142,7 @@ impl Grading<'_> {
         tally.errors = report.tests.iter().filter(|test| test.status == Status::Error).count();
         self.store.save_graded(&Graded {
             format: FORMAT,
-            student: student.clone(),
+            student: self.download.students[index].id.clone(),
             submission: hash,
             keys,
             report,

@@ -8,7 +8,6 @@ use super::moves::{Move, PUBLISHED, Published};
 use super::store::{GRADES, Graded, INDEX, Record, Store, feedback_page, json};
 use super::{Problem, Standing, pages};
 use crate::fault::{Fault, OrFault};
-use crate::hash::Hash;
 use crate::parallel;
 use crate::result::TestResult;
 
@@ -39,6 +38,13 @@ impl Class {
                 format!("the grading in {} is not finished; {mend}", folder.display()).into()
             );
         };
+        if let Some(shard) = record.shard {
+            return Err(format!(
+                "{} holds only shard {shard}; join them all with `gradelark merge`",
+                folder.display()
+            )
+            .into());
+        }
         Ok(Self::publish(store, record)?.0)
     }
 
@@ -75,8 +81,7 @@ impl Class {
             return Ok(None);
         }
         let is_current = |graded: &Graded| {
-            let keys =
-                self.record.tests.iter().map(|test| Hash::of(&(test.key, graded.submission)));
+            let keys = self.record.tests.iter().map(|test| test.key_for(graded.submission));
             keys.eq(graded.keys.iter().copied()) && graded.keys.len() == graded.report.tests.len()
         };
         match self.store.graded(&entry.student.id).filter(is_current) {

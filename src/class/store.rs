@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::late::{LateRules, Lateness};
-use super::{Problem, Source, Student, Unclaimed};
+use super::{Problem, Shard, Source, Student, Unclaimed};
 use crate::fault::{Fault, OrFault};
 use crate::hash::Hash;
 use crate::result::Report;
 use crate::sandbox::check_interrupt;
-use crate::spec::Spec;
 
 /// The newest layout of the folder that this release reads.
 pub const FORMAT: u32 = 1;
@@ -33,6 +32,8 @@ pub struct Record {
     pub format: u32,
     /// False from the start of a `grade` until each student has a result.
     pub is_complete: bool,
+    /// Set if only this part of the class was graded here.
+    pub shard: Option<Shard>,
     pub title: String,
     pub max_score: f64,
     pub source: Source,
@@ -43,9 +44,9 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn is_of_another_task(&self, spec: &Spec) -> bool {
+    pub fn is_of_another_task(&self, other: &Record) -> bool {
         let is_known = |name: &String| self.tests.iter().any(|test| test.name == *name);
-        self.title != spec.title && !spec.tests.iter().any(|test| is_known(&test.name))
+        self.title != other.title && !other.tests.iter().any(|test| is_known(&test.name))
     }
 }
 
@@ -104,9 +105,14 @@ pub struct Store {
 }
 
 impl Store {
+    /// Touches nothing, so it serves for a folder that may not be there, or is only read.
+    pub fn at(folder: &Path) -> Self {
+        Self { folder: folder.to_owned() }
+    }
+
     /// Makes the folder if need be. One whose files it would overwrite must be its own.
     pub fn create(folder: &Path) -> Result<Self, Problem> {
-        let store = Self { folder: folder.to_owned() };
+        let store = Self::at(folder);
         let is_own = store.path(DRAFTS).exists() || store.path(RECORD).exists();
         let mut clashes =
             [GRADES, INDEX, FEEDBACK, RESULTS].map(|name| store.path(name)).into_iter();
@@ -169,6 +175,9 @@ impl Store {
 
     /// For a file that can be made again. One that already holds `contents` is left alone.
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<(), Fault> {
+        if fs::read(self.path(name)).is_ok_and(|old| old == contents) {
+            return Ok(());
+        }
         self.replace(name, contents, |_| Ok(()))
     }
 
@@ -191,9 +200,6 @@ impl Store {
             settle(draft.as_file())?;
             Ok(draft.persist(&path).map(drop)?)
         };
-        if fs::read(&path).is_ok_and(|old| old == contents) {
-            return Ok(());
-        }
         write().or_setup(&format!("write {}", path.display()))
     }
 
@@ -226,13 +232,26 @@ impl Store {
     }
 
     pub fn graded(&self, student: &str) -> Option<Graded> {
-        let graded: Graded = self.read(&format!("{RESULTS}/{}.json", file_stem(student)))?;
+        let graded: Graded = self.read(&result_file(student))?;
         (graded.format == FORMAT && graded.student == student).then_some(graded)
     }
 
     pub fn save_graded(&self, graded: &Graded) -> Result<(), Fault> {
-        self.write(&format!("{RESULTS}/{}.json", file_stem(&graded.student)), &json(graded))
+        self.replace(&result_file(&graded.student), &json(graded), |_| Ok(()))
     }
+
+    pub fn result_time(&self, student: &str) -> Option<SystemTime> {
+        self.path(&result_file(student)).metadata().ok()?.modified().ok()
+    }
+
+    /// Listing a folder makes a network file system look at it afresh.
+    pub fn refresh(&self) {
+        let _ = fs::read_dir(self.path(RESULTS)).map(|mut entries| entries.next());
+    }
+}
+
+fn result_file(student: &str) -> String {
+    format!("{RESULTS}/{}.json", file_stem(student))
 }
 
 pub fn json(data: &impl Serialize) -> Vec<u8> {

@@ -43,7 +43,8 @@ pub struct Summary {
     format: u32,
     #[serde(flatten)]
     overview: Overview,
-    tests: Tally,
+    /// `None` after a merge.
+    tests: Option<Tally>,
     moved: Vec<Move>,
 }
 
@@ -159,7 +160,7 @@ fn idle_marks(class: &Class) -> Vec<String> {
 }
 
 impl Summary {
-    pub fn new(class: &Class, tests: Tally, changes: Changes) -> Self {
+    pub fn new(class: &Class, tests: Option<Tally>, changes: Changes) -> Self {
         let mut overview = Overview::of(class);
         if !changes.gone.is_empty() {
             let text = "No longer among the submissions. Their results and marks are kept.";
@@ -172,11 +173,7 @@ impl Summary {
         let Overview { submissions, mean, median, concerns } = &self.overview;
         let mut lines =
             vec![format!("{}: {}", class.record.title, count(*submissions, "submission"))];
-        lines.push(format!(
-            "Ran {}, and reused {}.",
-            count(self.tests.run, "test"),
-            self.tests.reused
-        ));
+        lines.extend(self.tests.map(|tally| tally.to_string()));
         lines.extend(class.record.settings.late.describe());
         if let (Some(mean), Some(median)) = (mean, median) {
             let [mean, median, most] = [*mean, *median, class.record.max_score].map(show_points);

@@ -1,16 +1,22 @@
 //! `gradelark grade`
 
+use std::ffi::OsString;
+use std::fs::File;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use indicatif::ProgressBar;
+use serde_json::json;
 
 use super::{Error, Exit, Format, PythonOptions, bad_call, print, progress_bar, remark};
 use crate::class::{
-    self, Class, Download, Enrolment, Grading, LateRules, Record, Settings, State, Store, Summary,
-    TestInfo,
+    self, Array, Class, Download, Enrolment, Grading, LateRules, Record, Settings, Shard, State,
+    Store, Summary, Tally, TestInfo,
 };
+use crate::fault::{OrFault, Problem};
 use crate::spec::Spec;
+use crate::text::count;
 use crate::{parallel, report};
 
 #[derive(Args)]
@@ -32,7 +38,29 @@ pub struct Grade {
     #[arg(long)]
     allow_unconfined: bool,
     #[command(flatten)]
+    machines: Machines,
+    #[command(flatten)]
     kept: Kept,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "On several machines")]
+struct Machines {
+    /// Grade only part K of N, for `gradelark merge` to join
+    #[arg(long, value_name = "K/N", conflicts_with = "slurm")]
+    shard: Option<Shard>,
+    /// Submit the work as a Slurm job array. Every node must see the same files
+    #[arg(long)]
+    slurm: bool,
+    /// The size of the array [default: one for each 25 students, up to 100]
+    #[arg(long, requires = "slurm", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    tasks: Option<u16>,
+    /// An option for sbatch, such as --sbatch=--time=30; may be repeated
+    #[arg(long, requires = "slurm", value_name = "OPTION", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
+    /// Be this task of the array that is at work in DIR
+    #[arg(long, hide = true)]
+    task: Option<Shard>,
 }
 
 #[derive(Args)]
@@ -70,42 +98,37 @@ impl Grade {
             ));
         }
         let launch = python.launch(&spec, &[self.submissions.clone(), self.out.clone()])?;
-        let earlier = Store { folder: self.out.clone() }.record()?;
-        if let Some(earlier) = earlier.as_ref().filter(|earlier| earlier.is_of_another_task(&spec))
-        {
-            let (folder, title) = (self.out.display(), &earlier.title);
-            return Err(bad_call(&format!(
-                "{folder} holds the results of “{title}”; choose another --out"
-            )));
-        }
-        let settings = self.kept.over(earlier.map(|record| record.settings).unwrap_or_default());
+        let earlier = Store::at(&self.out).record()?;
+        let settings = self
+            .kept
+            .over(earlier.as_ref().map(|record| record.settings.clone()).unwrap_or_default());
         let sheets = settings.roster.iter().chain(&settings.extensions);
         let left_out: Vec<PathBuf> = sheets.chain([&self.out]).cloned().collect();
-        let download = Download::open(&self.submissions, &spec, &left_out)
-            .map_err(|problem| bad_call(&problem))?;
-        let max_score = spec.max_score();
-        let mut record = Record {
+        let download =
+            Download::open(&self.submissions, &spec, &left_out).map_err(Problem::from)?;
+        let record = Record {
             format: class::FORMAT,
             is_complete: false,
+            shard: self.machines.shard,
             title: spec.title.clone(),
-            max_score,
+            max_score: spec.max_score(),
             source: download.source,
-            entries: Enrolment::entries(&download.students, &settings, max_score)
-                .map_err(|problem| bad_call(&problem))?,
+            entries: Enrolment::entries(&download.students, &settings, spec.max_score())
+                .map_err(Problem::from)?,
             settings,
             tests: TestInfo::all_of(&spec, &launch),
             unclaimed: download.unclaimed.clone(),
         };
-        let store = Store::create(&self.out)?;
-        let _lock = match store.try_lock("grade")? {
-            Some(lock) => lock,
-            None => {
-                remark(&format!("Waiting for another gradelark in {}.", self.out.display()));
-                store.lock("grade")?
+        // A task works under the lock of the run that submitted it.
+        let (store, _lock) = match self.machines.task {
+            Some(_) if earlier.is_none_or(|earlier| earlier.tests != record.tests) => {
+                return Err(bad_call(
+                    "this node sees another spec, Python or compiler than the one that submitted the job",
+                ));
             }
+            Some(_) => (Store::at(&self.out), None),
+            None => take_folder(&self.out, &record).map(|(store, lock)| (store, Some(lock)))?,
         };
-        store.sweep();
-        store.save_record(&record)?;
         let grading = Grading {
             spec: &spec,
             download: &download,
@@ -114,23 +137,113 @@ impl Grade {
             may_run_unconfined: self.allow_unconfined,
             tests: &record.tests,
         };
-        let everyone: Vec<usize> = (0..download.students.len()).collect();
-        let progress = progress_bar("Grading", everyone.len());
-        let jobs = self.jobs.map_or_else(parallel::usual_jobs, NonZero::get);
-        let tally = grading.run(&everyone, jobs, || progress.inc(1));
+        let part = self.machines.shard.or(self.machines.task);
+        let everyone = 0..download.students.len();
+        let students: Vec<usize> =
+            everyone.filter(|index| part.is_none_or(|part| part.holds(*index))).collect();
+        let progress = progress_bar("Grading", students.len());
+        let tally = if self.machines.slurm {
+            self.on_slurm(&grading, &progress)
+        } else {
+            grading.run(
+                &students,
+                self.jobs.map_or_else(parallel::usual_jobs, NonZero::get),
+                || progress.inc(1),
+            )
+        };
         progress.finish_and_clear();
         let tally = tally?;
-        record.is_complete = true;
-        let (class, changes) = Class::publish(store, record)?;
-        class.store.save_record(&class.record)?;
-        let summary = Summary::new(&class, tally, changes);
+        let Some(part) = part else { return conclude(store, record, Some(tally), self.format) };
+        if self.machines.task.is_none() {
+            store.save_record(&Record { is_complete: true, ..record })?;
+        }
         print(&match self.format {
-            Format::Text => summary.text(&class),
-            Format::Json => report::json(&summary),
+            Format::Text => {
+                format!("Shard {part}: {}. {tally}\n", count(students.len(), "submission"))
+            }
+            Format::Json => report::json(
+                &json!({ "shard": part, "submissions": students.len(), "tests": tally }),
+            ),
         })?;
-        let has_error = class.standings.iter().any(|standing| standing.state == State::Error);
-        Ok(if has_error { Exit::Fault } else { Exit::Success })
+        Ok(if tally.errors > 0 { Exit::Fault } else { Exit::Success })
     }
+
+    fn on_slurm(&self, grading: &Grading, progress: &ProgressBar) -> Result<Tally, Problem> {
+        let students = grading.download.students.len();
+        let jobs = self.jobs.map_or(1, NonZero::get);
+        let own = std::env::current_exe().or_setup("find gradelark's own file")?;
+        // A task starts in this same folder, so relative paths hold.
+        let mut command: Vec<OsString> =
+            vec![own.into(), "grade".into(), format!("--jobs={jobs}").into()];
+        command.extend(["--python".into(), grading.launch.interpreter.executable.clone().into()]);
+        command.extend((!grading.launch.forks).then(|| "--no-fork".into()));
+        command.extend(self.allow_unconfined.then(|| "--allow-unconfined".into()));
+        let path = |path: &Path| path.as_os_str().to_owned();
+        command.extend([
+            path(&self.spec),
+            path(&self.submissions),
+            "--out".into(),
+            path(&self.out),
+            "--task".into(),
+        ]);
+        let array = Array {
+            grading,
+            tasks: self.machines.tasks.map_or(students.div_ceil(25).clamp(1, 100), usize::from),
+            options: &[vec![format!("--cpus-per-task={jobs}")], self.machines.sbatch.clone()]
+                .concat(),
+            command,
+        };
+        array.run(|done, job| {
+            progress.set_position(done as u64);
+            if let Some(job) = job {
+                progress.suspend(|| {
+                    remark(&format!("Submitted Slurm job {job}. {done} of {students} are graded."))
+                });
+            }
+        })
+    }
+}
+
+/// Waits for its turn in a results folder, and notes that work on `record` has begun.
+pub(super) fn take_folder(folder: &Path, record: &Record) -> Result<(Store, File), Error> {
+    let store = Store::create(folder)?;
+    let lock = match store.try_lock("grade")? {
+        Some(lock) => lock,
+        None => {
+            remark(&format!("Waiting for another gradelark in {}.", folder.display()));
+            store.lock("grade")?
+        }
+    };
+    match store.record()? {
+        Some(earlier) if earlier.is_of_another_task(record) => Err(bad_call(&format!(
+            "{} holds the results of “{}”; choose another --out",
+            folder.display(),
+            earlier.title
+        ))),
+        _ => {
+            store.sweep();
+            store.save_record(record)?;
+            Ok((store, lock))
+        }
+    }
+}
+
+/// Publishes a class in which everyone has a result, and prints the summary.
+pub(super) fn conclude(
+    store: Store,
+    record: Record,
+    tally: Option<Tally>,
+    format: Format,
+) -> Result<Exit, Error> {
+    let (class, changes) = Class::publish(store, Record { is_complete: true, ..record })?;
+    class.store.save_record(&class.record)?;
+    let summary = Summary::new(&class, tally, changes);
+    print(&match format {
+        Format::Text => summary.text(&class),
+        Format::Json => report::json(&summary),
+    })?;
+    let has_error = class.standings.iter().any(|standing| standing.state == State::Error);
+    Ok(if has_error { Exit::Fault } else { Exit::Success })
 }
 
 impl Kept {

@@ -8,6 +8,7 @@ mod export;
 mod grade;
 mod interactive;
 mod labs;
+mod merge;
 mod new;
 mod output;
 mod pictures;
@@ -57,6 +58,8 @@ enum Command {
     Bundle(bundle::Bundle),
     /// Grade a class: a folder or an LMS download. Run again, it resumes or regrades
     Grade(Box<grade::Grade>),
+    /// Join the folders of `grade --shard` into one results folder
+    Merge(merge::Merge),
     /// Open the marking page for a graded class
     Review(review::Review),
     /// Write the grades as a file to upload to an LMS
@@ -141,6 +144,7 @@ pub fn main() -> ExitCode {
             }
             Command::Record(record) => record.run(&python),
             Command::Grade(grade) => grade.run(&python),
+            Command::Merge(merge) => merge.run(),
             Command::Review(review) => review.run(),
             Command::Export(export) => export.run(),
             Command::Doctor(doctor) => doctor.run(&python),

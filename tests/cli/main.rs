@@ -21,6 +21,7 @@ mod interpreters;
 mod labs;
 mod languages;
 mod loading;
+mod machines;
 mod odds;
 mod parity;
 mod record;

@@ -1,0 +1,141 @@
+//! Shards, and a real Slurm on loopback.
+
+use std::process::{Command, Stdio};
+
+use predicates::str::contains;
+
+use crate::browser::Background;
+use crate::class::{GRADE, RIGHT, SQUARES, class_of, edit, grade, spec};
+use crate::support::{Course, can_use, eventually, is_root, project, text};
+
+const PAGES: [&str; 3] = ["grades.csv", "index.html", "feedback/student-05.html"];
+
+fn pages(course: &Course, folder: &str) -> [String; 3] {
+    PAGES.map(|page| course.read(&format!("{folder}/{page}")))
+}
+
+#[test]
+fn merged_shards_equal_one_run() {
+    let course = class_of(&spec(), &[RIGHT, SQUARES, "def (", RIGHT, SQUARES])
+        .with("roster.csv", "id\nstudent-09");
+    grade(&course, &["--roster", "roster.csv"]);
+    let shard = |part: &str, out: &str| {
+        course.run(&[
+            "grade",
+            "spec",
+            "class",
+            "--roster",
+            "roster.csv",
+            "--shard",
+            part,
+            "--out",
+            out,
+        ])
+    };
+    shard("1/3", "a").success().stdout(contains("Shard 1/3: 2 submissions"));
+    shard("3/3", "c").success();
+    shard("0/3", "b").code(2).stderr(contains("from 1 to N"));
+    course.run(&["merge", "a", "c", "--out", "all"]).code(2).stderr(contains("shard 2/3"));
+    course.run(&["export", "a", "--to", "canvas"]).code(2).stderr(contains("gradelark merge"));
+    shard("2/3", "b").success();
+    course
+        .run(&["merge", "c", "a", "b", "--out", "all"])
+        .success()
+        .stdout(contains("5 submissions"));
+    assert_eq!(pages(&course, "all"), pages(&course, "out"));
+    course.run(&["grade", "spec", "class", "--out", "all"]).stdout(contains("Ran 0 tests"));
+    edit(&course, "spec/spec.toml", "points = 6", "points = 7");
+    shard("2/3", "b").success();
+    course.run(&["merge", "a", "b", "c", "--out", "all"]).code(2).stderr(contains("another spec"));
+}
+
+/// It stops when its input is closed.
+struct Cluster(Background, String);
+
+impl Cluster {
+    fn start(course: &Course) -> Option<Self> {
+        let is_installed = ["/usr/sbin/slurmd", "/usr/sbin/munged"]
+            .iter()
+            .all(|path| std::path::Path::new(path).exists());
+        if !is_root() || !can_use("Slurm", is_installed) {
+            return None;
+        }
+        let mut script = Command::new(project("tests/slurm/start"));
+        let (process, conf) = Background::until(
+            script.arg(course.path("slurm")).stdin(Stdio::piped()),
+            "SLURM_CONF=",
+        )
+        .unwrap();
+        Some(Self(process, conf))
+    }
+
+    fn run(&self, words: &[&str]) -> String {
+        text(
+            &Command::new(words[0])
+                .args(&words[1..])
+                .env("SLURM_CONF", &self.1)
+                .output()
+                .unwrap()
+                .stdout,
+        )
+    }
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        let _ = self.0.0.wait();
+    }
+}
+
+#[test]
+fn slurm_survives_a_killed_and_a_requeued_task_and_equals_a_local_run() {
+    // A thread that waits in real time keeps each task at work for long enough to be hit.
+    let slow = |number: usize| {
+        format!(
+            "{}import threading\nthreading.Event().wait(0.2)  # {number}",
+            [RIGHT, SQUARES][number % 2]
+        )
+    };
+    let sources: Vec<String> = (0..18).map(slow).collect();
+    let course = class_of(&spec(), &sources.iter().map(String::as_str).collect::<Vec<_>>());
+    let Some(cluster) = Cluster::start(&course) else { return };
+    let submit = |options: &[&str]| {
+        let mut command = course.command(&[&GRADE[..], &["--slurm"], options].concat());
+        command
+            .env("SLURM_CONF", &cluster.1)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
+    let refused = submit(&["--sbatch=--partition=none"]).wait_with_output().unwrap();
+    assert!(refused.status.code() == Some(3) && text(&refused.stderr).contains("nvalid partition"));
+
+    let run = submit(&["--tasks", "3"]);
+    let running =
+        || cluster.run(&["squeue", "--noheader", "--array", "--states=running", "--format=%i"]);
+    let is_at_work = || std::fs::read_dir(course.path("out/results")).unwrap().count() > 0;
+    let killed = eventually("a task is at work", || {
+        is_at_work().then(running)?.lines().next().map(str::to_owned)
+    });
+    cluster.run(&["scancel", "--signal=KILL", "--full", &killed]);
+    let requeued = eventually("another runs", || {
+        running().lines().find(|id| *id != killed).map(str::to_owned)
+    });
+    cluster.run(&["scontrol", "requeue", &requeued]);
+    // Slurm would hold it back for two minutes.
+    eventually("it starts again", || {
+        cluster.run(&["scontrol", "update", &format!("JobId={requeued}"), "StartTime=now"]);
+        (!cluster.run(&["scontrol", "show", "job", &requeued]).contains("BeginTime")
+            && cluster.run(&["scontrol", "show", "job", &requeued]).contains("Restarts=1")
+            && running().contains(&requeued))
+        .then_some(())
+    });
+    let output = run.wait_with_output().unwrap();
+    assert!(output.status.success(), "{}", text(&output.stderr));
+    assert_eq!(text(&output.stderr).matches("Submitted Slurm job").count(), 2);
+    course.run(&["grade", "spec", "class", "--out", "local", "--jobs", "6"]).success();
+    assert_eq!(pages(&course, "out"), pages(&course, "local"));
+    let again = submit(&[]).wait_with_output().unwrap();
+    assert!(text(&again.stdout).contains("Ran 0 tests") && again.stderr.is_empty());
+}
