@@ -1,0 +1,179 @@
+"""The work that is measured, and the target for each."""
+
+from __future__ import annotations
+
+import csv
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from exercises import DOORS, RECURSION, Class, Exercise, write_class
+from grader import Gradelark
+from peers import CHECK50, GRADESCOPE_UTILS, PEERS, PYTEST, Peer, Peers
+from processes import BenchmarkError, output_of
+from timing import Contender, Run, race, require_same_scores, require_verdicts
+
+from report import Row, duration
+
+
+@dataclass(frozen=True)
+class Comparisons:
+    gradelark: Gradelark
+    peers: Peers
+    scratch: Path
+    repeats: int
+
+    def calls(self, size: int) -> list[Row]:
+        targets = [(GRADESCOPE_UTILS, 5), (PYTEST, 20), (CHECK50, 50)]
+        return self._class(f"A class of {size:,}, 20 calls in 5 tests", RECURSION, size, targets)
+
+    def dialogues(self, size: int) -> list[Row]:
+        return self._class(f"A class of {size:,}, 10 dialogues each", DOORS, size, [(PYTEST, 8)])
+
+    def self_check(self) -> list[Row]:
+        students = write_class(RECURSION, 1, self.scratch)
+        (submission,) = students.folder.iterdir()
+        spec = RECURSION.tests_for("gradelark")
+        ours = Contender("gradelark", lambda: self.gradelark.check(spec, submission))
+        theirs = [self.peers.contender(peer, students) for peer in PEERS]
+        self._race_on(students, [ours, *theirs])
+        fastest, *slower = sorted(theirs, key=lambda peer: peer.seconds)
+        work = "One self-check of 20 calls"
+        met = ours.seconds < fastest.seconds
+        return [
+            self._speedup(work, ours, fastest, "faster than the fastest", met),
+            *(self._speedup(work, ours, peer) for peer in slower),
+        ]
+
+    def refactory(self, folder: Path, floor_command: str | None) -> list[Row]:
+        questions = sorted(spec.parent for spec in folder.glob("q*/spec.toml"))
+        if not questions:
+            raise BenchmarkError(f"{folder} holds no qN/spec.toml")
+        passes = {}
+        for question in questions:
+            with (question / "expected.csv").open(newline="") as file:
+                for row in csv.DictReader(file):
+                    passes[f"{question.name}/{row['student']}"] = row["passes"] == "1"
+
+        def grade_questions() -> Run:
+            runs = {q.name: self.gradelark.grade(q, q / "submissions") for q in questions}
+            scores = {
+                f"{question}/{student}": score
+                for question, run in runs.items()
+                for student, score in run.scores.items()
+            }
+            return Run(sum(run.seconds for run in runs.values()), scores)
+
+        ours = Contender("gradelark", grade_questions)
+        floor = Contender("unconfined forks on one core", lambda: _run_floor(floor_command or ""))
+        race([ours, floor] if floor_command else [ours], self.repeats)
+        require_verdicts(ours, passes, full_score=1)
+        work = f"Refactory's {len(passes):,} programs"
+        if not floor_command:
+            return [Row(work, self._time(ours))]
+        return [self._speedup(work, ours, floor, "no slower", ours.seconds <= floor.seconds)]
+
+    def regrade(self, size: int) -> list[Row]:
+        students = write_class(RECURSION, size, self.scratch)
+        spec = RECURSION.tests_for("gradelark")
+        results: list[Path] = []
+
+        def grade_afresh() -> Run:
+            results.append(self.gradelark.fresh_results_folder())
+            return grade_into_latest()
+
+        def grade_into_latest() -> Run:
+            return self.gradelark.grade(spec, students.folder, results[-1])
+
+        first = Contender("the first run", grade_afresh)
+        again = Contender("the regrade", grade_into_latest)
+        self._race_on(students, [first, again])
+        share = again.seconds / first.seconds
+        work = f"A regrade of {size:,} with nothing changed"
+        against = self._named_time(first)
+        return [Row(work, self._time(again), against, f"{share:.1%}", "under 5%", share < 0.05)]
+
+    def scale(self, size: int) -> list[Row]:
+        small_class = write_class(RECURSION, size, self.scratch)
+        large_class = write_class(RECURSION, size * 10, self.scratch)
+        spec = RECURSION.tests_for("gradelark")
+        small_memory: list[int] = []
+        large_memory: list[int] = []
+        small = Contender(
+            f"{size:,} submissions",
+            lambda: self.gradelark.grade(spec, small_class.folder, memory_samples=small_memory),
+        )
+        large = Contender(
+            f"{size * 10:,} submissions",
+            lambda: self.gradelark.grade(spec, large_class.folder, memory_samples=large_memory),
+            most_runs=3,
+        )
+        race([small, large], self.repeats)
+        for contender, students in [(small, small_class), (large, large_class)]:
+            require_same_scores([contender])
+            require_verdicts(contender, students.is_right, RECURSION.full_score)
+        growth = large.seconds / small.seconds
+        small_peak, large_peak = max(small_memory) / 1e6, max(large_memory) / 1e6
+        return [
+            Row(
+                large.name,
+                self._time(large),
+                self._named_time(small),
+                f"{growth:.1f}× the time",
+                "at most 11×",
+                growth <= 11,
+            ),
+            Row(
+                f"{large.name}, peak memory of gradelark itself",
+                f"{large_peak:.0f} MB",
+                f"{small.name}: {small_peak:.0f} MB",
+                f"{large_peak / small_peak:.1f}× the memory",
+                "under 200 MB",
+                large_peak < 200,
+            ),
+        ]
+
+    def _class(
+        self, work: str, exercise: Exercise, size: int, targets: list[tuple[Peer, int]]
+    ) -> list[Row]:
+        students = write_class(exercise, size, self.scratch)
+        spec = exercise.tests_for("gradelark")
+        ours = Contender("gradelark", lambda: self.gradelark.grade(spec, students.folder))
+        theirs = {peer.name: self.peers.contender(peer, students) for peer, _ in targets}
+        if CHECK50.name in theirs:
+            theirs[CHECK50.name].most_runs = 1  # It takes longer than all the others together.
+        self._race_on(students, [ours, *theirs.values()])
+        return [
+            self._speedup(work, ours, peer, f"{times}×", peer.seconds >= times * ours.seconds)
+            for peer, (_, times) in zip(theirs.values(), targets)
+        ]
+
+    def _race_on(self, students: Class, contenders: list[Contender]) -> None:
+        race(contenders, self.repeats)
+        require_same_scores(contenders)
+        require_verdicts(contenders[0], students.is_right, students.exercise.full_score)
+
+    def _speedup(
+        self,
+        work: str,
+        ours: Contender,
+        theirs: Contender,
+        target: str = "",
+        met: bool | None = None,
+    ) -> Row:
+        ratio = f"{theirs.seconds / ours.seconds:.2f}× the speed"
+        return Row(work, self._time(ours), self._named_time(theirs), ratio, target, met)
+
+    def _time(self, contender: Contender) -> str:
+        return duration(contender, self.repeats)
+
+    def _named_time(self, contender: Contender) -> str:
+        return f"{contender.name}: {self._time(contender)}"
+
+
+def _run_floor(command: str) -> Run:
+    output = output_of(["sh", "-c", command])
+    times = re.findall(r"(\d+(?:\.\d+)?) s on one core$", output, re.MULTILINE)
+    if not times:
+        raise BenchmarkError(f"no line of --floor ends like `3.8 s on one core`:\n{output}")
+    return Run(sum(map(float, times)), scores={})

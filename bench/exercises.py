@@ -1,0 +1,62 @@
+"""Makes classes of submissions from the exercises in `work/`.
+
+An exercise holds its solution, `mistakes.json` (pairs of right and wrong text), and a folder of
+the same tests for each tool.
+"""
+
+from __future__ import annotations
+
+import json
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from processes import BenchmarkError
+
+WORK = Path(__file__).resolve().parent / "work"
+ONE_WRONG_IN = 4
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    full_score: int
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.name}.py"
+
+    def tests_for(self, tool: str) -> Path:
+        return WORK / self.name / tool
+
+
+RECURSION = Exercise("recursion", full_score=5)
+DOORS = Exercise("doors", full_score=10)
+
+
+@dataclass(frozen=True)
+class Class:
+    exercise: Exercise
+    folder: Path
+    is_right: dict[str, bool]
+
+
+def write_class(exercise: Exercise, size: int, scratch: Path) -> Class:
+    """Writes a folder for each student. The first is right, and no two files are the same."""
+    solution = (WORK / exercise.name / exercise.file_name).read_text()
+    mistakes = json.loads((WORK / exercise.name / "mistakes.json").read_text())
+    folder = Path(tempfile.mkdtemp(prefix=f"{exercise.name}-", dir=scratch))
+    is_right = {}
+    for number in range(size):
+        student = f"student-{number:05}"
+        is_right[student] = number % ONE_WRONG_IN != 1
+        source = solution
+        if not is_right[student]:
+            right, wrong = mistakes[number // ONE_WRONG_IN % len(mistakes)]
+            if right not in solution:
+                raise BenchmarkError(f"{exercise.file_name} lacks the text {right!r}")
+            source = solution.replace(right, wrong)
+        (folder / student).mkdir()
+        # A statement, not a comment, so that the syntax trees differ too.
+        (folder / student / exercise.file_name).write_text(f'AUTHOR = "{student}"\n\n{source}')
+    return Class(exercise, folder, is_right)

@@ -1,0 +1,24 @@
+test = {
+    "name": "is_palindrome",
+    "points": 1,
+    "suites": [
+        {
+            "type": "doctest",
+            "setup": ">>> from recursion import is_palindrome",
+            "cases": [
+                {
+                    "code": """
+                    >>> is_palindrome("")
+                    True
+                    >>> is_palindrome("noon")
+                    True
+                    >>> is_palindrome("racecar")
+                    True
+                    >>> is_palindrome("roar")
+                    False
+                    """,
+                }
+            ],
+        }
+    ],
+}

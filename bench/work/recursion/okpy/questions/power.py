@@ -1,0 +1,24 @@
+test = {
+    "name": "power",
+    "points": 1,
+    "suites": [
+        {
+            "type": "doctest",
+            "setup": ">>> from recursion import power",
+            "cases": [
+                {
+                    "code": """
+                    >>> power(2, 0)
+                    1
+                    >>> power(2, 10)
+                    1024
+                    >>> power(-3, 3)
+                    -27
+                    >>> power(7, 20)
+                    79792266297612001
+                    """,
+                }
+            ],
+        }
+    ],
+}
