@@ -71,7 +71,7 @@ impl Dialogue {
     }
 
     pub fn answer(&mut self, typed: Typed, dice: &mut Dice) -> Result<(), Fault> {
-        self.input(typed.line(), dice)?;
+        self.input(typed.line(), dice);
         self.seen.typed.push(typed);
         self.seen.printed.push(Printed::default());
         self.listen(dice)
@@ -88,7 +88,7 @@ impl Dialogue {
     pub(super) fn read_from(&mut self, text: &str, dice: &mut Dice) -> Result<(), Fault> {
         // One answer can hold many lines.
         if self.is_waiting() && !text.is_empty() {
-            self.input(Some(text.strip_suffix('\n').unwrap_or(text)), dice)?;
+            self.input(Some(text.strip_suffix('\n').unwrap_or(text)), dice);
             self.listen(dice)?;
         }
         self.stay_at_end_of_input(dice)
@@ -98,19 +98,18 @@ impl Dialogue {
         matches!(&self.peer, Peer::Native(run) if run.has_guessed)
     }
 
-    fn input(&mut self, line: Option<&str>, dice: &Dice) -> Result<(), Fault> {
+    fn input(&mut self, line: Option<&str>, dice: &Dice) {
         match &mut self.peer {
             Peer::Python(session) => session.input(line, dice.script()),
-            Peer::Native(run) => run.input(line)?,
+            Peer::Native(run) => run.input(line),
         }
-        Ok(())
     }
 
     /// Gives the end of input to every further read, as a closed pipe does.
     pub fn stay_at_end_of_input(&mut self, dice: &mut Dice) -> Result<(), Fault> {
         for _ in 0..MAX_READS_AFTER_END {
             if self.is_waiting() && !self.in_event_loop {
-                self.input(None, dice)?;
+                self.input(None, dice);
                 self.listen(dice)?;
             }
         }

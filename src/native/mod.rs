@@ -96,7 +96,7 @@ fn environment(request: &Request, tools: &Tools, folder: &Path) -> Vec<(&'static
 
 impl Run {
     /// `None` is the end of input.
-    pub fn input(&mut self, line: Option<&str>) -> Result<(), Fault> {
+    pub fn input(&mut self, line: Option<&str>) {
         self.program.feed(line)
     }
 

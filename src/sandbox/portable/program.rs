@@ -22,7 +22,7 @@ impl Sandbox {
 }
 
 impl Program {
-    pub fn feed(&mut self, _: Option<&str>) -> Result<(), Fault> {
+    pub fn feed(&mut self, _: Option<&str>) {
         match *self {}
     }
 

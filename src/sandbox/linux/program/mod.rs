@@ -84,12 +84,11 @@ impl Program {
     }
 
     /// Answers `ProgramEvent::Waits`. `None` is the end of input.
-    pub fn feed(&mut self, line: Option<&str>) -> Result<(), Fault> {
-        self.terminal.type_in(line).or_process("type the input")?;
+    pub fn feed(&mut self, line: Option<&str>) {
+        self.terminal.type_in(line);
         if let Some((listener, (call, _))) = self.listener.as_ref().zip(self.reading.take()) {
             listener.allow(&call);
         }
-        Ok(())
     }
 
     /// Its stdout and stderr since the last call.

@@ -10,18 +10,19 @@ use std::path::PathBuf;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
-use rustix::termios::{self, LocalModes, OptionalActions, Winsize};
+use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Winsize};
 
 /// Less than the terminal holds.
 const CHUNK: usize = 2048;
-const END_OF_INPUT: u8 = 4;
+/// Stands for Ctrl-D, and is in no UTF-8 text. It ends the input, or hands over a part of a line.
+const END: u8 = 0xff;
 
 pub struct Terminal {
     ours: OwnedFd,
     pub theirs: OwnedFd,
     pub path: PathBuf,
     /// Typed, but not yet handed over.
-    unsent: VecDeque<u8>,
+    unsent: VecDeque<Vec<u8>>,
 }
 
 impl Terminal {
@@ -39,6 +40,12 @@ impl Terminal {
         )?;
         let mut settings = termios::tcgetattr(&theirs)?;
         settings.make_raw();
+        // Only a terminal that works by lines can give an end of input. Zero turns a key off.
+        settings.local_modes |= LocalModes::ICANON;
+        for key in [SpecialCodeIndex::VERASE, SpecialCodeIndex::VKILL] {
+            settings.special_codes[key] = 0;
+        }
+        settings.special_codes[SpecialCodeIndex::VEOF] = END;
         termios::tcsetattr(&theirs, OptionalActions::Now, &settings)?;
         termios::tcsetwinsize(
             &theirs,
@@ -52,17 +59,14 @@ impl Terminal {
         Ok(self.ours.try_clone()?.into())
     }
 
-    /// `None` is the end of input, which a terminal gives only while it works by lines.
-    pub fn type_in(&mut self, line: Option<&str>) -> io::Result<()> {
-        let mut settings = termios::tcgetattr(&self.theirs)?;
-        if settings.local_modes.contains(LocalModes::ICANON) != line.is_none() {
-            settings.local_modes.set(LocalModes::ICANON, line.is_none());
-            termios::tcsetattr(&self.theirs, OptionalActions::Now, &settings)?;
-        }
-        self.unsent
-            .extend(line.map_or(vec![END_OF_INPUT], |line| format!("{line}\n").into_bytes()));
+    /// `None` is the end of input.
+    pub fn type_in(&mut self, line: Option<&str>) {
+        let text = line.map(|line| format!("{line}\n")).unwrap_or_default();
+        let parts = text.as_bytes().chunks(CHUNK).map(|part| {
+            if part.ends_with(b"\n") { part.to_vec() } else { [part, &[END]].concat() }
+        });
+        self.unsent.extend(parts.chain(line.is_none().then(|| vec![END])));
         self.has_input();
-        Ok(())
     }
 
     /// Whether a read would find something, after handing over more if need be.
@@ -71,14 +75,7 @@ impl Terminal {
         if rustix::event::poll(&mut readable, Some(&Timespec::default())) == Ok(1) {
             return true;
         }
-        let next = self.unsent.make_contiguous();
-        let sent = if next.is_empty() {
-            0
-        } else {
-            rustix::io::write(&self.ours, &next[..next.len().min(CHUNK)]).unwrap_or(0)
-        };
-        self.unsent.drain(..sent);
-        sent > 0
+        self.unsent.pop_front().is_some_and(|part| rustix::io::write(&self.ours, &part).is_ok())
     }
 
     /// Such a read only looks, and is no wait.
