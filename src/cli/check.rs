@@ -10,7 +10,6 @@ use super::output::{Output, ResultFormat};
 use super::{Error, Exit, PythonOptions, bad_call, choose_tests, print, remark, tell};
 use crate::engine;
 use crate::hash::Hash;
-use crate::python::Worker;
 use crate::result::Status;
 use crate::sandbox::check_interrupt;
 use crate::spec::Spec;
@@ -71,8 +70,7 @@ impl Check {
                 return Err(bad_call(&problem));
             }
         };
-        let mut worker =
-            python.launch(spec, std::slice::from_ref(&self.submission)).and_then(Worker::new);
+        let mut worker = python.only_worker(spec, std::slice::from_ref(&self.submission));
         let worker = worker.as_mut().map_err(|fault| fault.clone());
         let mut report = engine::grade(spec, &submission, worker, &chosen, Default::default())?;
         for test in &mut report.tests {

@@ -9,7 +9,6 @@ use super::{Error, Exit, PythonOptions, bad_call, print, remark};
 use crate::author::{Draft, Terminal, play};
 use crate::engine::Runner;
 use crate::fault::{Fault, OrFault};
-use crate::python::Worker;
 use crate::sandbox::check_interrupt;
 use crate::spec::{Document, Spec};
 use crate::text::{decode_output, visible};
@@ -68,7 +67,7 @@ pub(super) fn record(
 ) -> Result<Exit, Error> {
     let spec = Spec::load_unfinished(path)?;
     let reference = &spec.read_reference()?;
-    let worker = &mut Worker::new(python.launch(&spec, &[])?)?;
+    let worker = &mut python.only_worker(&spec, &[])?;
     let is_free = |name: &String| spec.tests.iter().all(|test| test.name != *name);
     let usual_name =
         (1..).map(|number| format!("dialogue {number}")).find(is_free).unwrap_or_default();

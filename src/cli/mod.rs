@@ -24,7 +24,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::fault::{Fault, Problem};
 use crate::native::Tools;
-use crate::python::{Interpreter, Launch};
+use crate::python::{Interpreter, Launch, Worker};
 use crate::spec::{Spec, SpecError};
 use crate::text::{log_line, visible};
 
@@ -203,26 +203,34 @@ fn bad_call(problem: &str) -> Error {
 
 impl PythonOptions {
     fn bare_launch(&self) -> Result<Launch, Fault> {
-        let interpreter = Interpreter::find(self.python.as_deref())?;
-        Ok(Launch {
+        Ok(self.bare(Interpreter::find(self.python.as_deref())?))
+    }
+
+    /// `secret` is what student code must not read, beside the spec.
+    fn launch(&self, spec: &Spec, secret: &[PathBuf]) -> Result<Launch, Fault> {
+        Ok(for_spec(self.bare_launch()?, spec, secret))
+    }
+
+    fn only_worker(&self, spec: &Spec, secret: &[PathBuf]) -> Result<Worker, Fault> {
+        Worker::in_a_hurry(self.python.as_deref(), |interpreter| {
+            for_spec(self.bare(interpreter), spec, secret)
+        })
+    }
+
+    fn bare(&self, interpreter: Interpreter) -> Launch {
+        Launch {
             interpreter,
             requires: Vec::new(),
             tools: Tools::default(),
             secret: Vec::new(),
             forks: !self.no_fork,
-        })
+        }
     }
+}
 
-    /// `secret` is what student code must not read, beside the spec.
-    fn launch(&self, spec: &Spec, secret: &[PathBuf]) -> Result<Launch, Fault> {
-        let secret = [&spec.secret_paths(), secret].concat();
-        Ok(Launch {
-            requires: spec.modules_to_preload(),
-            tools: Tools::locate(spec.tool_names()),
-            secret,
-            ..self.bare_launch()?
-        })
-    }
+fn for_spec(bare: Launch, spec: &Spec, secret: &[PathBuf]) -> Launch {
+    let (requires, tools) = (spec.modules_to_preload(), Tools::locate(spec.tool_names()));
+    Launch { requires, tools, secret: [&spec.secret_paths(), secret].concat(), ..bare }
 }
 
 /// The indexes of the tests that `names` stand for, or of all.

@@ -9,7 +9,6 @@ use super::{Error, Exit, Format, PythonOptions, choose_tests, complain, print, w
 use crate::author::{self, Finding, Overwrite};
 use crate::engine::{self, Runner};
 use crate::fault::OrFault;
-use crate::python::Worker;
 use crate::report;
 use crate::result::{self, TestResult};
 use crate::spec::{Kind, Spec, Test};
@@ -56,7 +55,7 @@ impl Record {
         let tests: Vec<&Test> =
             choose_tests(&spec, &self.tests)?.into_iter().map(|index| &spec.tests[index]).collect();
         let reference = spec.read_reference()?;
-        let mut worker = Worker::new(python.launch(&spec, &[])?)?;
+        let mut worker = python.only_worker(&spec, &[])?;
         let overwrite = if self.update { Overwrite::All } else { Overwrite::Bare };
         let recording =
             author::record(&mut Runner::new(&spec, &reference, &mut worker), &tests, overwrite)?;

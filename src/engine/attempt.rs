@@ -226,6 +226,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
             limits: self.settings.limits,
             seed: self.dice.seed_for_process(),
             hook_draws: self.dice.hooked,
+            notice_draws: self.dice.notices,
             watch_window: self.settings.watches_window,
         })
     }

@@ -11,6 +11,8 @@ pub struct Dice {
     seed: i64,
     /// Whether the grader decides each draw. If not, Python's own generator runs from the seed.
     pub(super) hooked: bool,
+    /// Whether draws that the grader does not decide are noticed, which takes time at every pause.
+    pub(super) notices: bool,
     /// What the first draws pick. Later ones follow from the seed.
     script: Vec<u64>,
     /// Draws before this step follow from the seed and go unrecorded. `None` includes the loading.
@@ -24,7 +26,12 @@ pub struct Dice {
 
 impl Dice {
     pub fn seeded(settings: &RunSettings) -> Self {
-        Self { seed: settings.seed.unwrap_or_default(), ..Self::default() }
+        Self { seed: settings.seed.unwrap_or_default(), notices: true, ..Self::default() }
+    }
+
+    /// For a run of which nobody asks whether it drew.
+    pub fn unwatched(settings: &RunSettings) -> Self {
+        Self { notices: false, ..Self::seeded(settings) }
     }
 
     /// The dice for run `number` of a walk.
@@ -35,7 +42,7 @@ impl Dice {
         first_step: Option<usize>,
     ) -> Self {
         let seed = derive_seed(settings.seed.unwrap_or_default(), number);
-        Self { seed, hooked: true, script, first_step, ..Self::default() }
+        Self { seed, hooked: true, notices: true, script, first_step, ..Self::default() }
     }
 
     /// The same script, with other draws wherever it says nothing.

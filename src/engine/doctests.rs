@@ -117,7 +117,7 @@ struct Suite<'s> {
 
 impl Suite<'_> {
     fn run(&self, runner: &mut Runner, settings: &RunSettings) -> Result<Examples, Fault> {
-        let mut attempt = Attempt::new(runner, settings, Dice::seeded(settings))?;
+        let mut attempt = Attempt::new(runner, settings, Dice::unwatched(settings))?;
         let seen = attempt
             .perform(&self.step, &|seen| Ok(seen.typed.is_empty().then_some(Typed::EndOfInput)))?;
         attempt.close()?;

@@ -14,6 +14,7 @@ pub mod odds;
 mod rules;
 mod runaway;
 mod runner;
+mod sharing;
 pub mod steps;
 
 pub use attempt::Attempt;
@@ -97,7 +98,9 @@ pub fn grade(
     let mut report = Report::new(&spec.title, shown.collect());
     report.withheld = spec.withheld;
     report.notes.clone_from(&submission.notes);
-    if let Ok(runner) = runner {
+    if let Ok(mut runner) = runner {
+        // Every verdict is in, and the next submission will notice a server that has failed.
+        let _ = runner.sharing.end();
         report.isolation = runner.worker.protections().isolation();
         report.python = Some(runner.worker.launch().interpreter.version.clone());
         report.notes.extend(explain::shadowing_notes(&runner));
@@ -185,22 +188,24 @@ pub fn judge_test(runner: &mut Runner, test: &Test) -> Result<Verdict, Fault> {
     {
         return Ok(failure);
     }
-    let verdict = match &test.kind {
-        Kind::Transcript { transcript, .. } | Kind::Generate { transcript, .. } => {
-            match test.random {
-                Random::Seeded => steps::judge(runner, test, &transcript.steps)?,
-                Random::Odds | Random::Any => odds::judge(runner, test, &transcript.steps)?,
-            }
-        }
-        Kind::Checker(function) => checker::judge(runner, test, function.get_ref())?,
-        Kind::Doctests(settings) => doctests::judge(runner, test, settings)?,
-        Kind::Drawing(drawing) => drawing::judge(runner, test, drawing)?,
-        Kind::Rules(rules) => rules::judge(runner, test, rules)?,
-        Kind::Manual(rubric) => Verdict::new(Status::Manual, rubric),
-    };
+    let verdict = sharing::judge(runner, test)?.map_or_else(|| judge_alone(runner, test), Ok)?;
     if verdict.status == Status::Fail {
         runner.worker.check_room(&test.run.limits)?;
         runner.worker.canary()?;
     }
     Ok(verdict)
+}
+
+fn judge_alone(runner: &mut Runner, test: &Test) -> Result<Verdict, Fault> {
+    match &test.kind {
+        Kind::Transcript { .. } | Kind::Generate { .. } => match test.random {
+            Random::Seeded => steps::judge(runner, test, test.steps()),
+            Random::Odds | Random::Any => odds::judge(runner, test, test.steps()),
+        },
+        Kind::Checker(function) => checker::judge(runner, test, function.get_ref()),
+        Kind::Doctests(settings) => doctests::judge(runner, test, settings),
+        Kind::Drawing(drawing) => drawing::judge(runner, test, drawing),
+        Kind::Rules(rules) => rules::judge(runner, test, rules),
+        Kind::Manual(rubric) => Ok(Verdict::new(Status::Manual, rubric)),
+    }
 }

@@ -33,7 +33,7 @@ enum Failure {
 
 pub fn judge(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Verdict, Fault> {
     // Loading again in the same process is far cheaper than a fork, but only forks may fail anyone.
-    let hurried = runner.reusing_processes(|runner| judge_steps(runner, test, steps))?;
+    let hurried = runner.reusing_processes(None, |runner| judge_steps(runner, test, steps)).0?;
     if hurried.status == Status::Pass { Ok(hurried) } else { judge_steps(runner, test, steps) }
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::build::Built;
 use super::load::Plan;
+use super::sharing::Sharing;
 use crate::fault::Fault;
 use crate::observation::End;
 use crate::python::protocol::Request;
@@ -25,6 +26,7 @@ pub struct Runner<'a> {
     /// Code as a run compiled it, by file and by whether it is split into statements.
     pub(super) compiled: HashMap<(String, bool), String>,
     pub(super) built: Option<Built>,
+    pub(super) sharing: Sharing,
     pub(super) plans: Vec<(RunSettings, Plan)>,
     /// `Some` while processes are reused: how often that has been, and the one that is free.
     reuse: Option<(usize, Option<Session>)>,
@@ -41,6 +43,7 @@ impl<'a> Runner<'a> {
             salvaged: HashMap::new(),
             compiled: HashMap::new(),
             built: None,
+            sharing: Sharing::default(),
             plans: Vec::new(),
             reuse: None,
         }
@@ -77,11 +80,14 @@ impl<'a> Runner<'a> {
     }
 
     /// Does `work` with each pass loading its `>>>` steps afresh into the process of the last.
-    pub(super) fn reusing_processes<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.reuse = Some((0, None));
-        let result = work(self);
-        self.reuse = None;
-        result
+    /// The first takes `spare`, and the last leaves one.
+    pub(super) fn reusing_processes<T>(
+        &mut self,
+        spare: Option<Session>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Option<Session>) {
+        self.reuse = Some((0, spare));
+        (work(self), self.reuse.take().and_then(|(_, spare)| spare))
     }
 
     pub(super) fn take_spare(&mut self) -> Option<Session> {

@@ -43,7 +43,7 @@ pub fn judge(runner: &mut Runner, test: &Test, steps: &[Step]) -> Result<Verdict
         }
         go_on
     };
-    let (runs, _) = run(runner, test, steps, &Dice::seeded(&test.run), go_on)?;
+    let (runs, _) = run(runner, test, steps, &Dice::unwatched(&test.run), go_on)?;
     let Some((_, lead)) = lead else { return Ok(Verdict::pass()) };
     let mut verdict = explain::failed_step(runner, test, &steps[..=lead], &runs[lead]);
     let failed = runs.iter().filter(|run| run.difference.is_some()).count();

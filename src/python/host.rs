@@ -36,7 +36,7 @@ impl<'a> From<&'a Document> for Checks<'a> {
 
 impl Host {
     pub(super) fn start(interpreter: &Interpreter) -> Result<Self, Fault> {
-        let scratch = Scratch::create()?;
+        let mut scratch = Scratch::create()?;
         scratch.share(embedded::files(&embedded::HOST))?;
         let (process, pipes) = Spawned::with_pipes(|descriptors| {
             let mut command = trusted(&interpreter.executable, descriptors);

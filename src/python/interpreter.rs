@@ -1,7 +1,8 @@
 //! Finds the real interpreter behind a name, a shim or a virtual environment.
 
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use crate::fault::Fault;
 use crate::text::clip;
@@ -21,27 +22,60 @@ pub struct Interpreter {
     pub(super) path: Vec<PathBuf>,
 }
 
-impl Interpreter {
-    /// Asks the interpreter about itself, once, since a shim is far slower than a fork.
-    pub fn find(chosen: Option<&Path>) -> Result<Self, Fault> {
-        match chosen {
-            Some(name) => Self::ask(name),
-            // There `python` may be only a link to the Store, and `python3` is rarely more.
-            None if cfg!(windows) => Self::ask(Path::new("python"))
-                .or_else(|fault| Self::ask(Path::new("py")).or(Err(fault))),
-            None => Self::ask(Path::new("python3")),
+/// The process that is asked about the interpreter, once, since a shim is far slower than a fork.
+pub(super) struct Probe {
+    name: PathBuf,
+    is_chosen: bool,
+    started: io::Result<(Child, PipeReader)>,
+}
+
+impl Drop for Probe {
+    fn drop(&mut self) {
+        if let Ok((child, _)) = &mut self.started {
+            let _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+}
+
+impl Probe {
+    /// After it has answered, it compiles the modules in `to_compile`.
+    pub fn start(chosen: Option<&Path>, to_compile: Option<&Path>) -> Self {
+        let name = chosen.unwrap_or(Path::new(if cfg!(windows) { "python" } else { "python3" }));
+        let start = |(reader, writer): (PipeReader, PipeWriter)| {
+            // `-I` keeps the current folder, which may hold a student's `os.py`, off the path.
+            let mut command = Command::new(name);
+            command.args(["-I", "-S", "-Xutf8", "-c", include_str!("probe.py")]).args(to_compile);
+            Ok((
+                command.stdin(Stdio::null()).stderr(writer.try_clone()?).stdout(writer).spawn()?,
+                reader,
+            ))
+        };
+        Self {
+            name: name.to_owned(),
+            is_chosen: chosen.is_some(),
+            started: io::pipe().and_then(start),
         }
     }
 
-    fn ask(name: &Path) -> Result<Self, Fault> {
-        let fault = |problem: String| Fault::Setup(format!("{} {problem}. {MEND}", name.display()));
-        // `-I` keeps the current folder, which may hold a student's `os.py`, off the path.
-        let mut command = Command::new(name);
-        command.args(["-I", "-S", "-Xutf8", "-c", include_str!("probe.py")]).stdin(Stdio::null());
-        let output =
-            command.output().map_err(|error| fault(format!("cannot be started: {error}")))?;
+    pub fn answer(mut self) -> Result<(Interpreter, Self), Fault> {
+        match self.read() {
+            // There `python` may be only a link to the Store.
+            Err(fault) if cfg!(windows) && !self.is_chosen => {
+                Self::start(Some(Path::new("py")), None).answer().or(Err(fault))
+            }
+            answer => Ok((answer?, self)),
+        }
+    }
+
+    fn read(&mut self) -> Result<Interpreter, Fault> {
+        let fault =
+            |problem: String| Fault::Setup(format!("{} {problem}. {MEND}", self.name.display()));
+        let (_, output) =
+            self.started.as_mut().map_err(|error| fault(format!("cannot be started: {error}")))?;
+        let mut printed = Vec::new();
+        let _ = output.take(1 << 20).read_to_end(&mut printed);
         crate::sandbox::check_interrupt()?;
-        let printed = String::from_utf8_lossy(&output.stdout);
+        let printed = String::from_utf8_lossy(&printed);
         let facts: Vec<&str> =
             printed.split('\0').skip_while(|fact| *fact != "gradelark").collect();
         match facts[..] {
@@ -55,7 +89,7 @@ impl Interpreter {
                 built_in,
                 extensions,
                 ref path @ ..,
-            ] => Ok(Self {
+            ] => Ok(Interpreter {
                 version: version.to_owned(),
                 executable: executable.into(),
                 prefix: prefix.into(),
@@ -70,12 +104,17 @@ impl Interpreter {
             }),
             [_, version, ..] => Err(fault(format!("is Python {version}, which is too old"))),
             _ => {
-                let stderr = String::from_utf8_lossy(&output.stderr);
                 let said =
-                    stderr.lines().next().map(|line| format!(" (it said: {})", clip(line, 200)));
+                    printed.lines().next().map(|line| format!(" (it said: {})", clip(line, 200)));
                 Err(fault(format!("did not answer as Python 3 does{}", said.unwrap_or_default())))
             }
         }
+    }
+}
+
+impl Interpreter {
+    pub fn find(chosen: Option<&Path>) -> Result<Self, Fault> {
+        Ok(Probe::start(chosen, None).answer()?.0)
     }
 
     /// What it must be able to read. A whole prefix would be too much: it may be a project's folder.

@@ -23,3 +23,12 @@ if hasattr(sys, "platlibdir"):  # New in 3.9.
     facts += [" ".join(sys.builtin_module_names), " ".join(extensions)]
     facts += sys.path
 sys.stdout.write("\0".join(facts))
+sys.stdout.flush()
+os.close(1)
+os.close(2)
+# Gradelark goes on now, and another core compiles the agent while the zygote starts.
+for folder in sys.argv[1:]:
+    loader = sys.modules["_frozen_importlib_external"].SourceFileLoader
+    for name in sorted(os.listdir(folder)):
+        loader(name, os.path.join(folder, name)).get_code(name)
+os._exit(0)

@@ -92,6 +92,7 @@ pub(super) struct Start {
     pub disk: u64,
     pub seed: i64,
     pub hook_draws: bool,
+    pub notice_draws: bool,
     pub watch_window: bool,
     /// The modules that the folder holds, which hide any preloaded ones.
     pub modules: Vec<String>,

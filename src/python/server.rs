@@ -1,12 +1,15 @@
 //! Gradelark's side of the zygote and its keepers.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::process::{Command, Stdio};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
+
+use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 
 use super::session::failed_to_start;
 use crate::fault::{Fault, OrFault};
@@ -20,9 +23,12 @@ struct Control(BufReader<UnixStream>);
 
 impl Control {
     fn pair() -> io::Result<(Self, OwnedFd)> {
-        let (ours, theirs) = UnixStream::pair()?;
+        // As packets, so that orders which are sent ahead stay apart.
+        let (ours, theirs) =
+            socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        let ours = UnixStream::from(ours);
         ours.set_read_timeout(Some(Duration::from_millis(100)))?;
-        Ok((Self(BufReader::with_capacity(64, ours)), theirs.into()))
+        Ok((Self(BufReader::with_capacity(64, ours)), theirs))
     }
 
     fn send(&self, order: &str, descriptors: &[BorrowedFd]) -> Result<(), Fault> {
@@ -47,11 +53,13 @@ impl Control {
     }
 }
 
-/// The zygote, and the keeper of the current submission.
+/// The zygote, and a keeper that has imported nothing but what the current submission does.
 #[derive(Default)]
 pub struct ForkServer {
     keeper: Option<Keeper>,
     zygote: Option<Zygote>,
+    /// For the current submission.
+    forks: usize,
 }
 
 impl ForkServer {
@@ -64,15 +72,23 @@ impl ForkServer {
         Ok(())
     }
 
-    pub fn end_keeper(&mut self) {
-        self.keeper = None;
+    /// Waits until every run that was dismissed is gone.
+    pub fn settle(&mut self) {
+        self.keeper.take_if(|keeper| keeper.0.borrow_mut().settle().is_err());
+    }
+
+    pub fn begin_submission(&mut self) {
+        self.forks = 0;
     }
 
     /// `imports` are the slow standard modules that the submission uses.
-    pub fn fork(&mut self, imports: &[&str]) -> Result<(Box<dyn Process>, Pipes), Fault> {
+    pub fn fork(&mut self, imports: &[&'static str]) -> Result<(Box<dyn Process>, Pipes), Fault> {
         let zygote = self.zygote.as_ref().expect("the server is started first");
-        let keeper = self.keeper.take().map_or_else(|| zygote.keeper(), Ok)?;
-        self.keeper.insert(keeper).fork(imports)
+        let fits = |keeper: &Keeper| [imports, &[]].contains(&&keeper.0.borrow().imported[..]);
+        let keeper = self.keeper.take().filter(fits).map_or_else(|| zygote.keeper(), Ok)?;
+        self.forks += 1;
+        // For a submission with one run, importing ahead would gain nothing.
+        self.keeper.insert(keeper).fork(if self.forks > 1 { imports } else { &[] })
     }
 }
 
@@ -108,7 +124,12 @@ impl Zygote {
     fn keeper(&self) -> Result<Keeper, Fault> {
         let (control, theirs) = Control::pair().or_setup("make a socket")?;
         self.control.send("keeper", &[theirs.as_fd()])?;
-        Ok(Keeper(Rc::new(RefCell::new(KeeperState { control, forks: 0, spare: None }))))
+        Ok(Keeper(Rc::new(RefCell::new(KeeperState {
+            control,
+            imported: Vec::new(),
+            spare: None,
+            unheard: VecDeque::new(),
+        }))))
     }
 }
 
@@ -124,46 +145,63 @@ struct Keeper(Rc<RefCell<KeeperState>>);
 
 struct KeeperState {
     control: Control,
-    forks: usize,
-    /// The next child, forked while the last one runs. Its id is read before any later answer.
+    imported: Vec<&'static str>,
+    /// The next child, forked while the last one runs, and its id once that has been heard.
     spare: Option<(Pipes, Option<i32>)>,
+    /// The orders whose answers have not been read.
+    unheard: VecDeque<Order>,
+}
+
+#[derive(PartialEq)]
+enum Order {
+    Fork,
+    Other,
 }
 
 impl KeeperState {
+    fn order(&mut self, order: &str) -> Result<(), Fault> {
+        self.control.send(order, &[]).inspect(|()| self.unheard.push_back(Order::Other))
+    }
+
     fn order_fork(&mut self) -> Result<(), Fault> {
         let (pipes, theirs) = Pipes::open().or_setup("make pipes")?;
         self.control.send("fork", &theirs.each_ref().map(AsFd::as_fd))?;
+        self.unheard.push_back(Order::Fork);
         self.spare = Some((pipes, None));
         Ok(())
     }
 
-    fn settle(&mut self) -> Result<(), Fault> {
-        if let Some((_, pid @ None)) = &mut self.spare {
-            *pid = Some(self.control.answer()?.parse().or_process("understand the fork server")?);
+    fn hear(&mut self) -> Result<String, Fault> {
+        let answer = self.control.answer()?;
+        if let (Some(Order::Fork), Some((_, pid))) = (self.unheard.pop_front(), &mut self.spare) {
+            *pid = Some(answer.parse().or_process("understand the fork server")?);
         }
-        Ok(())
+        Ok(answer)
+    }
+
+    /// Returns the last answer.
+    fn settle(&mut self) -> Result<String, Fault> {
+        (0..self.unheard.len()).try_fold(String::new(), |_, _| self.hear())
     }
 }
 
 impl Keeper {
-    fn fork(&self, imports: &[&str]) -> Result<(Box<dyn Process>, Pipes), Fault> {
+    fn fork(&self, imports: &[&'static str]) -> Result<(Box<dyn Process>, Pipes), Fault> {
         let mut state = self.0.borrow_mut();
         if state.spare.is_none() {
             state.order_fork()?;
         }
-        state.settle()?;
+        while state.unheard.contains(&Order::Fork) {
+            state.hear()?;
+        }
         let Some((pipes, Some(pid))) = state.spare.take() else {
-            unreachable!("the spare was just settled")
+            unreachable!("its id was just heard")
         };
-        state.forks += 1;
-        if state.forks == 2 && !imports.is_empty() {
-            state.control.send(&format!("import {}", imports.join(" ")), &[])?;
-            state.control.answer()?;
+        if state.imported.is_empty() && !imports.is_empty() {
+            state.order(&format!("import {}", imports.join(" ")))?;
+            state.imported = imports.to_vec();
         }
-        // A submission with one run would only waste the spare.
-        if state.forks > 1 {
-            state.order_fork()?;
-        }
+        state.order_fork()?;
         Ok((Box::new(Forked { keeper: self.clone(), pid }), pipes))
     }
 }
@@ -176,9 +214,8 @@ struct Forked {
 impl Forked {
     fn ask(&self, order: &str) -> Result<String, Fault> {
         let mut state = self.keeper.0.borrow_mut();
-        state.settle()?;
-        state.control.send(&format!("{order} {}", self.pid), &[])?;
-        state.control.answer()
+        state.order(&format!("{order} {}", self.pid))?;
+        state.settle()
     }
 }
 
@@ -198,5 +235,9 @@ impl Process for Forked {
 
     fn kill(&mut self) -> Result<(), Fault> {
         self.ask("kill").map(drop)
+    }
+
+    fn dismiss(&mut self) -> Result<(), Fault> {
+        self.keeper.0.borrow_mut().order(&format!("kill {}", self.pid))
     }
 }

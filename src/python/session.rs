@@ -41,6 +41,8 @@ pub struct Session {
     limits: Limits,
     folder: String,
     is_alive: bool,
+    /// Whether its last word was the end of a request.
+    is_done: bool,
     /// Whether the current read bypassed the agent, and must be answered through the pipe.
     reads_directly: bool,
     draws: Draws,
@@ -67,6 +69,7 @@ impl Session {
             limits,
             folder,
             is_alive: true,
+            is_done: false,
             reads_directly: false,
             draws: Draws::default(),
         })
@@ -100,7 +103,7 @@ impl Session {
         let envelope =
             Envelope { request, script, start: (!self.has_started).then_some(&self.start) };
         self.watched.send(&serde_json::to_vec(&envelope).expect("a request is plain data"));
-        self.has_started = true;
+        (self.has_started, self.is_done) = (true, false);
     }
 
     /// Answers a read. `None` is the end of input.
@@ -153,6 +156,7 @@ impl Session {
             }
             Event::Babbled => None,
         };
+        self.is_done = matches!(reply, Some(Reply::Done { .. }));
         let pause = match reply {
             Some(Reply::Compiled { code }) => Some(Pause::Compiled(code)),
             Some(Reply::Drawn { window: Some(window) }) => Some(Pause::Drawn(window)),
@@ -203,7 +207,7 @@ impl Session {
     /// Ends the process. Unlike dropping it, this says if the fork server has failed.
     pub fn close(&mut self) -> Result<(), Fault> {
         self.is_alive = false;
-        self.watched.kill()
+        if self.is_done { self.watched.dismiss() } else { self.watched.kill() }
     }
 }
 

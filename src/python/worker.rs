@@ -1,11 +1,12 @@
 //! One lane of grading: a folder, a sandbox around it, and a Python that forks runs inside.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use serde_json::json;
 
+use super::interpreter::Probe;
 use super::protocol::{Request, Start};
 #[cfg(confined)]
 use super::server::ForkServer;
@@ -37,12 +38,14 @@ pub struct SessionOptions {
     pub seed: i64,
     /// Whether gradelark decides each random draw.
     pub hook_draws: bool,
+    pub notice_draws: bool,
     /// Whether it reports what its turtle window shows.
     pub watch_window: bool,
 }
 
 // The fields are dropped in this order: the processes end before their folder goes.
 pub struct Worker {
+    _probe: Option<Probe>,
     host: Option<Host>,
     #[cfg(confined)]
     server: ForkServer,
@@ -58,20 +61,40 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(mut launch: Launch) -> Result<Self, Fault> {
+    pub fn new(launch: Launch) -> Result<Self, Fault> {
         let mut scratch = Scratch::create()?;
+        share_agent(&mut scratch)?;
+        Self::within(scratch, launch, None)
+    }
+
+    /// Like `new`, for one who waits for a single result: the agent is written while the
+    /// interpreter is asked about itself, and that process then compiles it for the zygote.
+    pub fn in_a_hurry(
+        python: Option<&Path>,
+        launch: impl FnOnce(Interpreter) -> Launch,
+    ) -> Result<Self, Fault> {
+        let mut scratch = Scratch::create()?;
+        let probe = Probe::start(python, Some(&scratch.shared().join("_gradelark")));
+        share_agent(&mut scratch)?;
+        let (interpreter, probe) = probe.answer()?;
+        Self::within(scratch, launch(interpreter), Some(probe))
+    }
+
+    fn within(
+        mut scratch: Scratch,
+        mut launch: Launch,
+        probe: Option<Probe>,
+    ) -> Result<Self, Fault> {
         let policy = Policy {
             readable: launch.interpreter.needed_paths(),
             tools: launch.tools.needed_paths(),
             secret: launch.secret.clone(),
         };
         let sandbox = Sandbox::new(&policy, &mut scratch)?;
-        scratch.share(embedded::files(&embedded::AGENT))?;
-        #[cfg(not(confined))]
-        scratch.share([embedded::RELAY])?;
         // A fork confines itself through ctypes. Without that, gradelark does it before each `exec`.
         launch.forks &= cfg!(confined) && launch.interpreter.has_ctypes;
         Ok(Self {
+            _probe: probe,
             host: None,
             #[cfg(confined)]
             server: ForkServer::default(),
@@ -97,15 +120,15 @@ impl Worker {
     /// Leaves nothing of the last submission for the next.
     pub fn begin_submission(&mut self) {
         #[cfg(confined)]
-        self.server.end_keeper();
+        self.server.begin_submission();
         self.is_laid = false;
     }
 
     /// Replaces every process, after one of them failed.
     pub fn restart(&mut self) {
-        self.begin_submission();
         #[cfg(confined)]
         drop(std::mem::take(&mut self.server));
+        self.begin_submission();
         self.host = None;
         self.has_sung = false;
     }
@@ -113,6 +136,8 @@ impl Worker {
     /// Makes the folder hold exactly the submission's `files`. No session may be open.
     pub fn fresh_folder(&mut self, files: &Files) -> Result<(), Fault> {
         if !(self.is_laid && self.scratch.is_as_laid()) {
+            #[cfg(confined)]
+            self.server.settle();
             self.scratch.lay(files)?;
             self.is_laid = true;
             self.modules = imports::own_modules(files);
@@ -155,7 +180,7 @@ impl Worker {
 
     /// A new process, in which nothing has run yet.
     pub fn session(&mut self, options: SessionOptions) -> Result<Session, Fault> {
-        let SessionOptions { limits, seed, hook_draws, watch_window } = options;
+        let SessionOptions { limits, seed, hook_draws, notice_draws, watch_window } = options;
         let (process, pipes) = self.start_process()?;
         let start = Start {
             memory: limits.memory,
@@ -164,6 +189,7 @@ impl Worker {
             disk: limits.disk + 1,
             seed,
             hook_draws,
+            notice_draws,
             watch_window,
             modules: self.modules.clone(),
         };
@@ -248,6 +274,8 @@ impl Worker {
             .args(["-S", "-B"])
             .arg(self.scratch.shared().join("start.py"))
             .arg(settings.to_string());
+        // Otherwise each fork would look up the same library functions again.
+        command.env("LD_BIND_NOW", "1");
         command.envs([("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("MPLBACKEND", "Agg")]);
         // Threads of numerical libraries would not survive a fork, and would multiply the time used.
         command.envs([
@@ -260,4 +288,10 @@ impl Worker {
         }
         command
     }
+}
+
+fn share_agent(scratch: &mut Scratch) -> Result<(), Fault> {
+    #[cfg(not(confined))]
+    scratch.share([embedded::RELAY])?;
+    scratch.share(embedded::files(&embedded::AGENT))
 }

@@ -17,4 +17,8 @@ pub trait Process {
     fn ask_whereabouts(&mut self) -> Result<(), Fault>;
     /// Kills and reaps it, with all that it started.
     fn kill(&mut self) -> Result<(), Fault>;
+    /// Like `kill` for one that is idle, but need not wait until it is gone.
+    fn dismiss(&mut self) -> Result<(), Fault> {
+        self.kill()
+    }
 }

@@ -234,6 +234,15 @@ impl Watched {
     pub fn kill(&mut self) -> Result<(), Fault> {
         if std::mem::replace(&mut self.ended, true) { Ok(()) } else { self.process.kill() }
     }
+
+    /// For a process that has said that it is done. One with a second thread may still be at work.
+    pub fn dismiss(&mut self) -> Result<(), Fault> {
+        if self.ended || !inspect::has_one_thread(self.process.id()) {
+            return self.kill();
+        }
+        self.ended = true;
+        self.process.dismiss()
+    }
 }
 
 impl Drop for Watched {

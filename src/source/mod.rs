@@ -1,5 +1,6 @@
 //! What the code says. The interpreter judges syntax, since tree-sitter accepts invalid Python.
 
+mod contained;
 mod graph;
 mod layout;
 mod mutants;
@@ -12,6 +13,7 @@ mod starter;
 mod tree;
 mod vary;
 
+pub use contained::{STATELESS_MODULES, is_self_contained};
 pub use mutants::{Reach, mutants};
 pub use prune::{function_shapes, prune};
 pub use rewrite::rewrite;

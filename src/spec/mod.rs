@@ -19,6 +19,7 @@ mod test;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -91,6 +92,8 @@ pub struct Test {
     pub random: Random,
     pub budget: Budget,
     pub kind: Kind,
+    /// The engine works this out once, for a whole class.
+    pub has_contained_steps: OnceLock<bool>,
 }
 
 /// How student code is run for a test.

@@ -113,6 +113,7 @@ impl<'a> TestBuilder<'a> {
                 checker_time: key!(checker_time).map_or(Duration::from_secs(10), |time| time.0),
             },
             kind: self.kind(raw, name)?,
+            has_contained_steps: Default::default(),
         };
         match &test.kind {
             Kind::Transcript { transcript, span } => {

@@ -111,3 +111,29 @@ fn other_spellings_are_accepted_even_beside_a_stub() {
     course.grade(source).passes();
     course.grade(&format!("{source}def swap(n):\n 'From the starter.'\n")).passes();
 }
+
+#[test]
+fn no_test_sees_what_an_earlier_one_left() {
+    let tests = ["a", "b", "c"].map(|name| crate::support::test(name, "seed = 1", ">>> f()\n=> 1"));
+    let course = Course::new(&tests.concat());
+    for counts_its_calls in [
+        "seen = []\ndef f():\n seen.append(1)\n return len(seen)",
+        "def f(seen=[]):\n seen.append(1)\n return len(seen)",
+        "import functools\n@functools.lru_cache\ndef g(): return []\ndef f():\n g().append(1)\n return len(g())",
+        "import random\ndef f(): return int(random.randrange(100) == 17)",
+        "import math\ndef f():\n math.n = math.__dict__.get('n', 0) + 1\n return math.n",
+    ] {
+        course.grade(counts_its_calls).passes();
+    }
+    // Each of these would pass from the second test on, if it kept its process.
+    for leaves_a_trace in [
+        "import math\ndef f():\n math.e += 1\n return int(math.e > 4)",
+        "import sys\ndef f():\n sys.path.append('x')\n return int(sys.path.count('x') > 1)",
+    ] {
+        let first = crate::support::test("first", "", ">>> f()\n=> 0");
+        assert_eq!(
+            Course::new(&(first + &tests[0])).grade(leaves_a_trace).statuses(),
+            ["pass", "fail"]
+        );
+    }
+}

@@ -20,7 +20,7 @@ use protocol::Call;
 pub fn judge(runner: &mut Runner, test: &Test, function: &str) -> Result<Verdict, Fault> {
     let mut checker = Checker { runner, test, function, last: Verdict::pass() };
     if test.random == Random::Seeded {
-        return Ok(checker.once(&Dice::seeded(&test.run))?.0);
+        return Ok(checker.once(&Dice::unwatched(&test.run))?.0);
     }
     let mut exploration = Exploration::new(test, None, 1);
     if let Some(verdict) = exploration.walk(&mut checker)? {

@@ -9,6 +9,12 @@ ALWAYS_LOADED = frozenset(sys.modules)
 
 
 def main() -> None:
+    # `random` would seed itself from the system after each fork, only to be seeded again.
+    forking = {name: vars(os).pop(name) for name in ["fork"] if hasattr(os, name)}
+    __import__("random")
+    vars(os).update(forking)
+    os.environ.pop("LD_BIND_NOW", None)
+
     from _gradelark import child, wire
 
     settings = wire.decode(sys.argv[1])

@@ -26,6 +26,7 @@ pub struct Scratch {
     root: TempDir,
     #[cfg(confined)]
     owner: Option<u32>,
+    shared: Vec<PathBuf>,
     laid: Vec<PathBuf>,
 }
 
@@ -41,6 +42,7 @@ impl Scratch {
             root: root.or_setup(&attempt)?,
             #[cfg(confined)]
             owner: None,
+            shared: Vec::new(),
             laid: Vec::new(),
         };
         [scratch.work(), scratch.shared()]
@@ -65,16 +67,17 @@ impl Scratch {
     #[cfg(confined)]
     pub(super) fn give_to(&mut self, owner: u32) -> io::Result<()> {
         self.owner = Some(owner);
-        [self.root(), &self.work(), &self.shared()]
-            .iter()
-            .try_for_each(|path| chown(path, self.owner, self.owner))
+        let own = [self.root().to_owned(), self.work()];
+        own.iter().chain(&self.shared).try_for_each(|path| chown(path, self.owner, self.owner))
     }
 
     pub fn share<'a>(
-        &self,
+        &mut self,
         files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
     ) -> Result<(), Fault> {
-        self.write(&self.shared(), files).map(drop).or_setup("write to the temporary folder")
+        let written = write(&self.shared(), files).or_setup("write to the temporary folder")?;
+        self.shared.extend(written);
+        Ok(())
     }
 
     /// Makes `work/` hold exactly `files`.
@@ -82,7 +85,17 @@ impl Scratch {
         self.laid.clear();
         empty(&self.work()).or_setup("empty the run's folder")?;
         let files = files.iter().map(|(path, contents)| (path.as_str(), contents.as_slice()));
-        self.laid = self.write(&self.work(), files).or_setup("write to the temporary folder")?;
+        let written = write(&self.work(), files).and_then(|written| {
+            for path in &written {
+                os::open_to_set_times(path)?.set_modified(SystemTime::UNIX_EPOCH + LAID_AT)?;
+                #[cfg(confined)]
+                if self.owner.is_some() {
+                    chown(path, self.owner, self.owner)?;
+                }
+            }
+            Ok(written)
+        });
+        self.laid = written.or_setup("write to the temporary folder")?;
         Ok(())
     }
 
@@ -137,39 +150,31 @@ impl Scratch {
         }
         files
     }
+}
 
-    /// Returns every file and folder that it wrote, `top` included.
-    fn write<'a>(
-        &self,
-        top: &Path,
-        files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
-    ) -> io::Result<Vec<PathBuf>> {
-        let mut written = vec![top.to_owned()];
-        for (name, contents) in files {
-            let path = top.join(name);
-            for (end, _) in name.match_indices('/') {
-                let folder = top.join(&name[..end]);
-                if !folder.exists() {
-                    fs::create_dir(&folder)?;
-                    written.push(folder);
-                }
-            }
-            let mut file = File::create_new(&path)?;
-            file.write_all(contents)?;
-            if is_program(contents) {
-                os::let_run(&file)?;
-            }
-            written.push(path);
-        }
-        for path in &written {
-            os::open_to_set_times(path)?.set_modified(SystemTime::UNIX_EPOCH + LAID_AT)?;
-            #[cfg(confined)]
-            if self.owner.is_some() {
-                chown(path, self.owner, self.owner)?;
+/// Returns every file and folder that it wrote, `top` included.
+fn write<'a>(
+    top: &Path,
+    files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+) -> io::Result<Vec<PathBuf>> {
+    let mut written = vec![top.to_owned()];
+    for (name, contents) in files {
+        for (end, _) in name.match_indices('/') {
+            let folder = top.join(&name[..end]);
+            if !folder.exists() {
+                fs::create_dir(&folder)?;
+                written.push(folder);
             }
         }
-        Ok(written)
+        let path = top.join(name);
+        let mut file = File::create_new(&path)?;
+        file.write_all(contents)?;
+        if is_program(contents) {
+            os::let_run(&file)?;
+        }
+        written.push(path);
     }
+    Ok(written)
 }
 
 impl Drop for Scratch {

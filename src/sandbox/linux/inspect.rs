@@ -47,3 +47,8 @@ pub fn is_reading_stdin(pid: i32, stdin_inode: u64) -> bool {
             .is_ok_and(|file| file.st_ino == stdin_inode)
     })
 }
+
+pub fn has_one_thread(pid: i32) -> bool {
+    // The folder has a link for each thread, and two of its own.
+    rustix::fs::stat(format!("/proc/{pid}/task")).is_ok_and(|threads| threads.st_nlink == 3)
+}

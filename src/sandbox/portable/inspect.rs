@@ -54,3 +54,8 @@ fn sample(pid: i32) -> Option<Sample> {
         Some(sample)
     })
 }
+
+/// It is never known here.
+pub fn has_one_thread(_pid: i32) -> bool {
+    false
+}

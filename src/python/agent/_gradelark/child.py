@@ -104,7 +104,7 @@ def _start(settings: wire.Message) -> None:
         _limit(resource.RLIMIT_FSIZE, settings["disk"], 0)
     sys.path[:] = [endings.FOLDER, *_libraries]
     # A process may be started over, and then its own modules must load afresh too.
-    shadowed = set(settings["modules"]).intersection(sys.modules) - _always_loaded
+    shadowed = {name for name in settings["modules"] if name in sys.modules} - _always_loaded
     if shadowed:
         for name in list(sys.modules):
             if name.partition(".")[0] in shadowed:
@@ -112,7 +112,7 @@ def _start(settings: wire.Message) -> None:
     window.is_watched = settings["watch_window"]
     if settings["hook_draws"] and not draws.is_hooked:
         hooks.install()
-    draws.start(settings["seed"], settings["hook_draws"])
+    draws.start(settings["seed"], settings["hook_draws"], settings["notice_draws"])
 
 
 def _limit(kind: int, limit: int, spare: int) -> None:

@@ -33,6 +33,7 @@ is_hooked = False
 told: list[str] = []
 # How many more draws may be made before `TooManyDraws` is raised. Below zero is no limit.
 allowance = -1
+_is_noticed = False
 _seed = 0
 _state: object = None
 _script: list[int] = []
@@ -57,9 +58,9 @@ def install() -> None:
     vars(os)["urandom"] = _urandom
 
 
-def start(seed: int, hooked: bool) -> None:
-    global _seed, is_hooked
-    _seed, is_hooked = seed, hooked
+def start(seed: int, hooked: bool, noticed: bool) -> None:
+    global _seed, is_hooked, _is_noticed
+    _seed, is_hooked, _is_noticed = seed, hooked, noticed
     vars(generator)["_seed_is_chosen"] = False
     real_seed(entropy, abs(seed) + 2**64)
     _reseed()
@@ -67,7 +68,8 @@ def start(seed: int, hooked: bool) -> None:
 
 def rewind() -> None:
     """Starts again from the seed, so that trial calls in a file change no seeded step."""
-    if not is_hooked and not is_fixed(generator) and _state != _current_state():
+    may_have_drawn = not _is_noticed or _state != _current_state()
+    if may_have_drawn and not is_hooked and not is_fixed(generator):
         mark_unlisted()
         _reseed()
 
@@ -83,6 +85,8 @@ def _reseed() -> None:
 
 def _current_state() -> object:
     """It changes with every draw that does not pass through `decide`."""
+    if not _is_noticed:
+        return None
     numpy = getattr(sys.modules.get("numpy.random"), "get_state", None)
     _, keys, position, *_ = numpy() if numpy else (None, b"", 0)
     return is_hooked or generator.getstate(), bytes(keys), position

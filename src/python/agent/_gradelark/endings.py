@@ -60,7 +60,8 @@ def current_frames() -> list[wire.Message]:
     places = []
     frame: FrameType | None = sys._getframe()
     while frame:
-        places.append((frame, frame.f_lineno))
+        if frame.f_code.co_filename.startswith(FOLDER):
+            places.append((frame, frame.f_lineno))
         frame = frame.f_back
     return _in_folder(places[::-1])
 

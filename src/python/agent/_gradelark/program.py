@@ -7,6 +7,7 @@ import atexit
 import gc
 import os
 import sys
+from itertools import takewhile
 
 from . import console, draws, endings, execute, loader, window, wire
 
@@ -18,7 +19,7 @@ _agent_main = sys.modules["__main__"]
 
 
 def run(request: wire.Message) -> NoReturn:
-    preloaded = set(sys.modules) - {"__main__"}
+    last_preloaded = next(reversed(sys.modules))
     ending: wire.Message = {"exited": 0}
     try:
         _run_main(request)
@@ -26,7 +27,7 @@ def run(request: wire.Message) -> NoReturn:
         ending = endings.describe(error)
     try:
         window.show()
-        _finish(preloaded)
+        _finish(last_preloaded)
     finally:
         console.flush()
         wire.send("done", ending=ending, **draws.report())
@@ -54,15 +55,15 @@ def _run_main(request: wire.Message) -> None:
     execute.run(code, loader.new_module("__main__", path, request["before"]))
 
 
-def _finish(preloaded: set[str]) -> None:
+def _finish(last_preloaded: str) -> None:
     if "threading" in sys.modules:
         getattr(sys.modules["threading"], "_shutdown", int)()
     atexit._run_exitfuncs()
     _flush_files()
-    for name in set(sys.modules) - preloaded:
-        file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
+    for name in {"__main__", *takewhile(last_preloaded.__ne__, reversed(sys.modules))}:
+        file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
         if name == "__main__" or str(file).startswith(endings.FOLDER):
-            del sys.modules[name]
+            sys.modules.pop(name, None)
     gc.collect()
     _flush_files()
 

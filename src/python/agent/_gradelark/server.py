@@ -14,6 +14,10 @@ import struct
 
 from . import wire
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 PR_SET_PDEATHSIG = 1
 PR_SET_SECCOMP = 22
 SECCOMP_MODE_FILTER = 2
@@ -26,7 +30,7 @@ def serve(last_filter: bytes, own_id: bytes) -> None:
     """Returns only in a child, confined and with its own pipes in place."""
     control = _socket.socket(fileno=0)
     _signal.signal(_signal.SIGCHLD, _signal.SIG_IGN)
-    gc.collect()
+    apply_last_filter = _prepare_filter(last_filter, own_id)
     gc.freeze()
     control.send(b"ready\n")
     while True:
@@ -43,7 +47,7 @@ def serve(last_filter: bytes, own_id: bytes) -> None:
         os.dup2(descriptor, number)
         os.close(descriptor)
     os.setpgid(0, 0)
-    _apply_last_filter(last_filter, own_id)
+    apply_last_filter()
 
 
 def _keep(control: _socket.socket) -> tuple[int, ...]:
@@ -108,10 +112,16 @@ def _fork() -> int:
     return pid
 
 
-def _apply_last_filter(template: bytes, own_id: bytes) -> None:
-    if template:
-        program = template.replace(own_id, struct.pack("I", os.getpid()))
-        address = ctypes.cast(ctypes.c_char_p(program), ctypes.c_void_p).value
-        header = struct.pack("HP", len(program) // 8, address)
-        if _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, header) != 0:
+def _prepare_filter(template: bytes, own_id: bytes) -> Callable[[], None]:
+    """All but the child's own id is filled in ahead, as each page that a child touches is copied."""
+    program = ctypes.create_string_buffer(template)
+    header = struct.pack("HP", len(template) // 8, ctypes.addressof(program))
+    places = [at for at in range(4, len(template), 8) if template[at : at + 4] == own_id]
+
+    def apply() -> None:
+        for place in places:
+            struct.pack_into("I", program, place, os.getpid())
+        if template and _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, header) != 0:
             raise OSError("the kernel refused the seccomp filter")
+
+    return apply
