@@ -113,7 +113,7 @@ def _fork() -> int:
 
 
 def _prepare_filter(template: bytes, own_id: bytes) -> Callable[[], None]:
-    """All but the child's own id is filled in ahead, as each page that a child touches is copied."""
+    """All but the child's id is filled in ahead, as each page that a child touches is copied."""
     program = ctypes.create_string_buffer(template)
     header = struct.pack("HP", len(template) // 8, ctypes.addressof(program))
     places = [at for at in range(4, len(template), 8) if template[at : at + 4] == own_id]

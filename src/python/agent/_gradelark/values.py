@@ -14,7 +14,13 @@ MAX_TEXT = 4 << 20
 MAX_REPR = 2000
 OMITTED = "<!>"
 
-_BRACKETS: dict[type, str] = {list: "[%s]", tuple: "(%s)", set: "{%s}", frozenset: "{%s}", dict: "{%s}"}
+_BRACKETS: dict[type, str] = {
+    list: "[%s]",
+    tuple: "(%s)",
+    set: "{%s}",
+    frozenset: "{%s}",
+    dict: "{%s}",
+}
 # How to get a subclass's content without calling a method that it may have replaced.
 _COPIES: dict[type, Any] = {
     int: int.__int__,
