@@ -305,7 +305,7 @@ impl<'s, 'a> Survey<'s, 'a> {
                 let examples = &self.examples[index - self.judged.start];
                 let example =
                     examples[wrong.outcome].as_ref().or_else(|| examples.iter().flatten().next());
-                explain::wrong_odds(self.runner, &self.steps[..=index], &wrong, example)
+                explain::wrong_odds(self.runner, self.test, &self.steps[..=index], &wrong, example)
             }
         }
     }

@@ -237,6 +237,10 @@ impl Process for Forked {
         self.ask("kill").map(drop)
     }
 
+    fn insist(&mut self) -> Result<(), Fault> {
+        self.ask("insist").map(drop)
+    }
+
     fn dismiss(&mut self) -> Result<(), Fault> {
         self.keeper.0.borrow_mut().order(&format!("kill {}", self.pid))
     }

@@ -15,6 +15,10 @@ pub trait Process {
     fn try_wait(&mut self) -> Result<Option<Status>, Fault>;
     /// Tells the agent to write a traceback and exit.
     fn ask_whereabouts(&mut self) -> Result<(), Fault>;
+    /// Makes it write the traceback on the spot, even from inside a loop in C. That can go wrong.
+    fn insist(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
     /// Kills and reaps it, with all that it started.
     fn kill(&mut self) -> Result<(), Fault>;
     /// Like `kill` for one that is idle, but need not wait until it is gone.

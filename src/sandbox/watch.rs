@@ -207,13 +207,23 @@ impl Watched {
     pub fn stop(&mut self) -> Result<String, Fault> {
         if !self.ended {
             self.process.ask_whereabouts()?;
-            let (asked, time_used) = (Instant::now(), self.time_used());
+            let (mut asked, mut time_used) = (Instant::now(), self.time_used());
+            let mut has_insisted = false;
             while !self.ended {
                 check_interrupt()?;
                 self.wait(TICK / 20);
                 self.trace.drain();
                 let starved =
                     self.time_used() < time_used + TICK && inspect::is_runnable(self.process.id());
+                if !has_insisted
+                    && !starved
+                    && self.trace.bytes.is_empty()
+                    && asked.elapsed() > TICK * 3
+                {
+                    self.process.insist()?;
+                    (has_insisted, asked, time_used) = (true, Instant::now(), self.time_used());
+                    continue;
+                }
                 let patience = match (starved, self.trace.bytes.is_empty()) {
                     (true, _) => LAST_WORDS * 20,
                     (false, true) => LAST_WORDS,

@@ -305,3 +305,30 @@ fn no_student_sees_anothers_files_or_results() {
     grade(&course, &["--jobs", "1"]);
     assert_eq!(column(&course, "score"), ["1"; 4]);
 }
+
+#[test]
+fn a_folder_of_each_released_format_opens_whole() {
+    let course = Course::new("");
+    let stored = crate::support::project("tests/stored/format-1");
+    assert!(
+        std::process::Command::new("cp")
+            .arg("-r")
+            .arg(&stored)
+            .arg(course.path("out"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let grades = course.read("out/grades.csv");
+    std::fs::remove_file(course.path("out/grades.csv")).unwrap();
+    let review =
+        crate::browser::Background::until(&mut course.command(&["review", "out"]), "Mark at ");
+    assert!(review.is_some());
+    assert_eq!(course.read("out/grades.csv"), grades);
+    let page = course.read("out/feedback/student-02.html");
+    assert!(
+        ["Squared, not doubled.", "returned 9", "1 day late"]
+            .iter()
+            .all(|words| page.contains(words))
+    );
+}

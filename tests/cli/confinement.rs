@@ -257,7 +257,7 @@ fn a_link_in_the_submission_or_made_by_it_leads_nowhere() {
     let course = Course::of("", "$ python3 a.py\n$ cat out.txt\nx").with("secret", SECRET);
     let graded =
         course.grade(&format!("import os\nos.symlink({:?}, 'out.txt')", course.path("secret")));
-    assert!(!graded.fails("out.txt is missing").json.to_string().contains(SECRET));
+    assert!(!graded.fails("did not write out.txt").json.to_string().contains(SECRET));
     course.grade("import os\nos.mkfifo('out.txt')").fails("out.txt is missing");
 }
 

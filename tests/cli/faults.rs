@@ -84,7 +84,7 @@ fn no_process_outlives_a_gradelark_that_is_killed() {
     let course = waiting_course();
     let mut gradelark = start(&course);
     running(&course);
-    assert_eq!(course.processes().len(), 3);
+    eventually("the next child is forked ahead", || (course.processes().len() == 4).then_some(()));
     gradelark.kill().and_then(|()| gradelark.wait()).unwrap();
     eventually("every process has ended", || course.processes().is_empty().then_some(()));
 }

@@ -126,10 +126,9 @@ fn slurm_survives_a_killed_and_a_requeued_task_and_equals_a_local_run() {
     // Slurm would hold it back for two minutes.
     eventually("it starts again", || {
         cluster.run(&["scontrol", "update", &format!("JobId={requeued}"), "StartTime=now"]);
-        (!cluster.run(&["scontrol", "show", "job", &requeued]).contains("BeginTime")
-            && cluster.run(&["scontrol", "show", "job", &requeued]).contains("Restarts=1")
-            && running().contains(&requeued))
-        .then_some(())
+        let job = cluster.run(&["scontrol", "show", "job", &requeued]);
+        let has_started = job.contains("JobState=RUNNING") || job.contains("JobState=COMPLETED");
+        (job.contains("Restarts=1") && has_started).then_some(())
     });
     let output = run.wait_with_output().unwrap();
     assert!(output.status.success(), "{}", text(&output.stderr));

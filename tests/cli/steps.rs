@@ -22,7 +22,7 @@ fn programs_get_their_arguments_and_leave_their_files() {
             "import sys\nprint(sys.argv, __name__)\nf = open('out.txt', 'w')\nf.write('unclosed')",
         )
         .passes();
-    course.grade("import sys\nprint(sys.argv, __name__)").fails("out.txt is missing");
+    course.grade("import sys\nprint(sys.argv, __name__)").fails("did not write out.txt");
 }
 
 #[test]

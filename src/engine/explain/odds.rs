@@ -5,7 +5,7 @@ use num_traits::Zero;
 use super::{evidence, failed_step, subject};
 use crate::engine::steps::StepRun;
 use crate::engine::{Runner, Verdict};
-use crate::judge::{Difference, Found, WrongOdds, approximately};
+use crate::judge::{Difference, Found, Mode, WrongOdds, approximately};
 use crate::observation::{Draws, End};
 use crate::spec::Test;
 use crate::text::{clip, count, list, percent};
@@ -60,13 +60,17 @@ pub fn unlisted_outcome(
 /// `example` has the outcome in question if any run did, and otherwise shows what happens instead.
 pub fn wrong_odds(
     runner: &Runner,
+    test: &Test,
     steps: &[Step],
     wrong: &WrongOdds,
     example: Option<&(StepRun, Draws)>,
 ) -> Verdict {
     let step = &steps[steps.len() - 1];
-    let (subject, does, expected) =
-        (subject(&step.action), describe(&step.outcomes, wrong.outcome), &wrong.expected);
+    let (subject, does, expected) = (
+        subject(&step.action),
+        describe(&step.outcomes, wrong.outcome, test.matching.mode),
+        &wrong.expected,
+    );
     let both = format!("{expected} ({})", percent(approximately(expected)));
     let mut message = match &wrong.found {
         Found::Exactly(found) if found.is_zero() => {
@@ -109,7 +113,7 @@ pub fn wrong_odds(
 }
 
 /// What sets one outcome apart from the others.
-fn describe(outcomes: &[Outcome], index: usize) -> String {
+fn describe(outcomes: &[Outcome], index: usize, mode: Mode) -> String {
     let others =
         || outcomes.iter().enumerate().filter(|other| other.0 != index).map(|other| other.1);
     let lines = |outcome: &Outcome| -> Vec<String> {
@@ -130,9 +134,10 @@ fn describe(outcomes: &[Outcome], index: usize) -> String {
     let own_line = lines(&outcomes[index])
         .into_iter()
         .find(|line| others().all(|other| !lines(other).contains(line)));
-    // This counts under every `match`, and the words may not.
+    // Where the wording is free, quoting it would mislead.
     let typed = &outcomes[index].typed;
-    let is_told_by_input = others().all(|other| other.typed.len() != typed.len());
+    let is_told_by_input = matches!(mode, Mode::None | Mode::Numbers)
+        && others().all(|other| other.typed.len() != typed.len());
     match (ending, own_line) {
         (Some(ending), _) if others().all(|other| other.ending != outcomes[index].ending) => ending,
         _ if is_told_by_input => format!("ends after {} of input", count(typed.len(), "line")),

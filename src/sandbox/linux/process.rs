@@ -47,6 +47,11 @@ impl Process for Spawned {
         Ok(())
     }
 
+    fn insist(&mut self) -> Result<(), Fault> {
+        self.signal(self.id(), libc::SIGVTALRM);
+        Ok(())
+    }
+
     fn kill(&mut self) -> Result<(), Fault> {
         self.signal(-self.id(), libc::SIGKILL);
         let _ = self.0.kill();

@@ -50,7 +50,7 @@ def prepare(settings: wire.Message, always_loaded: frozenset[str]) -> None:
         descriptor.install()
     else:
         _signal.signal(_signal.SIGPROF, _give_up)
-        faulthandler.register(_signal.SIGPROF, wire.TRACE, all_threads=False, chain=True)
+        faulthandler.register(_signal.SIGVTALRM, wire.TRACE, all_threads=False)
     for module in (clock, console, draws, execute, metadata, window):
         module.install()
     for package in settings["requires"]:
@@ -122,6 +122,7 @@ def _limit(kind: int, limit: int, spare: int) -> None:
 
 
 def _give_up(*_: object) -> None:
-    """Runs after faulthandler has written where the program was."""
+    """Python calls this between two instructions, when its stack is safe to read."""
+    faulthandler.dump_traceback(wire.TRACE, all_threads=False)
     console.flush()
     os._exit(1)

@@ -63,8 +63,8 @@ def _keep(control: _socket.socket) -> tuple[int, ...]:
                 os.close(descriptor)
         elif order == b"import":
             _preload(arguments)
-        elif order == b"ask":
-            os.kill(int(arguments[0]), _signal.SIGPROF)
+        elif order in (b"ask", b"insist"):
+            os.kill(int(arguments[0]), _signal.SIGPROF if order == b"ask" else _signal.SIGVTALRM)
         elif order == b"poll":
             ended, status = os.waitpid(int(arguments[0]), os.WNOHANG)
             if ended:
