@@ -258,7 +258,7 @@ fn a_link_in_the_submission_or_made_by_it_leads_nowhere() {
     let graded =
         course.grade(&format!("import os\nos.symlink({:?}, 'out.txt')", course.path("secret")));
     assert!(!graded.fails("did not write out.txt").json.to_string().contains(SECRET));
-    course.grade("import os\nos.mkfifo('out.txt')").fails("out.txt is missing");
+    course.grade("import os\nos.mkfifo('out.txt')").fails("did not write out.txt");
 }
 
 #[test]

@@ -123,9 +123,7 @@ fn slurm_survives_a_killed_and_a_requeued_task_and_equals_a_local_run() {
         running().lines().find(|id| *id != killed).map(str::to_owned)
     });
     cluster.run(&["scontrol", "requeue", &requeued]);
-    // Slurm would hold it back for two minutes.
     eventually("it starts again", || {
-        cluster.run(&["scontrol", "update", &format!("JobId={requeued}"), "StartTime=now"]);
         let job = cluster.run(&["scontrol", "show", "job", &requeued]);
         let has_started = job.contains("JobState=RUNNING") || job.contains("JobState=COMPLETED");
         (job.contains("Restarts=1") && has_started).then_some(())

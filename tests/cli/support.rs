@@ -209,7 +209,8 @@ impl Course {
 
 #[track_caller]
 pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    for _ in 0..6000 {
+    let started = std::time::Instant::now();
+    while started.elapsed().as_secs() < 90 {
         if let Some(found) = attempt() {
             return found;
         }
