@@ -112,7 +112,15 @@ impl Grading<'_> {
     }
 
     pub(super) fn plan(&self, index: usize) -> Plan {
-        let submission = self.download.submission(index, self.spec);
+        let submission = self.download.submission(index, self.spec).and_then(|work| {
+            // That is how an LMS saves a link, or text that was typed into it.
+            let is_page = |path: &str| path.ends_with(".html");
+            let has_only_pages = work.own_files().next().is_some() && work.own_files().all(is_page);
+            if has_only_pages && work.resolve(&self.spec.files[0]).is_none() {
+                return Err("it is a link or typed text, which is in the download".into());
+            }
+            Ok(work)
+        });
         let hash = submission.as_ref().map_or_else(Hash::of, Submission::hash);
         let keys: Vec<Hash> = self.tests.iter().map(|test| test.key_for(hash)).collect();
         let old = self.store.graded(&self.download.students[index].id);

@@ -35,6 +35,11 @@ pub(super) fn list_labs() -> Result<Exit, Error> {
 impl Starter {
     pub(super) fn run(&self) -> Result<Exit, Error> {
         let spec = Spec::load(&self.spec)?;
+        if spec.tests.iter().any(|test| test.hidden) && !spec.provided.is_empty() {
+            return Err(bad_call(
+                "provided/ may hold the input of hidden tests; take the starter from `gradelark bundle --for students`",
+            ));
+        }
         let mut files = spec.provided.clone();
         files.extend(spec.starter().map_err(|problem| bad_call(&problem))?);
         if files.is_empty() {

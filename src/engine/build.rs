@@ -37,7 +37,11 @@ fn run(runner: &mut Runner, build: &Build) -> Result<Built, Fault> {
     runner.worker.launch().tools.check_all()?;
     // A program that was handed in with its source might be taken for up to date.
     let mut files = runner.submission.files.clone();
-    files.retain(|path, contents| !(runner.submission.is_own(path) && is_compiled(contents)));
+    let compiled = files
+        .extract_if(.., |path, contents| runner.submission.is_own(path) && is_compiled(contents));
+    let folders: Vec<String> =
+        compiled.filter_map(|(path, _)| Some(path.rsplit_once('/')?.0.to_owned())).collect();
+    files.extend(folders.into_iter().map(|folder| (format!("{folder}/.keep"), Vec::new())));
     let words = ["sh", "-c", &build.command].map(String::from);
     let seen = run_on(runner.worker, &files, &words, build.limits)?;
     if let End::Returned(_) = seen.end {

@@ -17,12 +17,14 @@ use crate::text::percent;
 /// A walk that cannot end goes on while its next branch is this much of what is unexplored.
 const WORTH_A_RUN: f64 = 0.01;
 
+pub type Tried<Run, Failure> = Result<Result<(Run, Draws), Failure>, Fault>;
+
 /// What a walk or a round of sampling asks for.
 pub trait Trial {
     type Run;
     /// Why to stop.
     type Failure;
-    fn run(&mut self, dice: &Dice) -> Result<Result<(Self::Run, Draws), Self::Failure>, Fault>;
+    fn run(&mut self, dice: &Dice) -> Tried<Self::Run, Self::Failure>;
     /// A run of the walk, with its exact probability.
     fn weigh(&mut self, _run: Self::Run, _probability: &BigRational) {}
 }

@@ -35,7 +35,7 @@ struct Statement {
 }
 
 enum Loaded {
-    Whole(Session),
+    Whole(Box<Session>),
     NotCompiled(End),
     Runaway(Statement, End),
     Failed(End),
@@ -63,7 +63,7 @@ impl Attempt<'_, '_> {
         let mut end = loop {
             self.dice = dice.clone();
             match self.try_load(file, &self.runner.plans[plan].1.clone())? {
-                Loaded::Whole(session) => return self.set_up(session),
+                Loaded::Whole(session) => return self.set_up(*session),
                 Loaded::NotCompiled(_) if forgiving && !self.runner.salvaged.contains_key(file) => {
                     self.runner.salvage(file)?;
                 }
@@ -198,7 +198,7 @@ impl Attempt<'_, '_> {
             if forgiving {
                 session.renew();
             }
-            return Ok(Loaded::Whole(session));
+            return Ok(Loaded::Whole(Box::new(session)));
         }
         session.close()?;
         if let (true, false, End::Raised(error)) = (is_compiled, is_prepared, &end) {

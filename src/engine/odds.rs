@@ -27,7 +27,7 @@ const REPLAYS: u64 = 40;
 
 enum Failure {
     /// A run had an outcome that is not listed, which settles it.
-    Unlisted(Verdict),
+    Unlisted(Box<Verdict>),
     Odds(usize, WrongOdds),
 }
 
@@ -94,7 +94,7 @@ pub fn judge_range(
             let mut alone = Survey::new(joint.runner, test, steps, index..index + 1);
             match alone.survey(Exploration::new(test, Some(index), comparisons))? {
                 Ok(summary) => total = total.map(|total| total.combined(summary)),
-                Err(Failure::Unlisted(verdict)) => return Ok(verdict),
+                Err(Failure::Unlisted(verdict)) => return Ok(*verdict),
                 Err(Failure::Odds(..)) => {
                     total = None;
                     break;
@@ -156,7 +156,7 @@ impl Trial for Survey<'_, '_> {
                 &runs[index],
                 &dice.draws_of(index),
             );
-            return Ok(Err(Failure::Unlisted(verdict)));
+            return Ok(Err(Failure::Unlisted(Box::new(verdict))));
         }
         let mut matched = Vec::new();
         for ((index, run), examples) in
@@ -294,7 +294,7 @@ impl<'s, 'a> Survey<'s, 'a> {
 
     fn explain(&self, failure: Failure) -> Verdict {
         match failure {
-            Failure::Unlisted(verdict) => verdict,
+            Failure::Unlisted(verdict) => *verdict,
             Failure::Odds(..) if seeds_from_the_clock(self.runner) => Verdict::new(
                 Status::Manual,
                 format!(

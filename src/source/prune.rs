@@ -65,6 +65,19 @@ pub fn prune(modules: Vec<(String, String)>, roots: &[String]) -> Vec<(String, S
 fn kept<'a>(modules: &'a [Module], index: usize, needed: &BTreeSet<Global>) -> Vec<Node<'a>> {
     let source = &modules[index].source;
     let is_needed = |name: &str| needed.contains(&(index, name.to_owned()));
+    let changes = |node: &Node| changed_name(*node).is_some_and(|name| is_needed(source.of(name)));
+    // Functions that add to something needed, as a decorator that collects cases does.
+    let adds = |function: &Node| {
+        let is_global = |node: &Node| {
+            changed_name(*node)
+                .is_some_and(|name| !locals(source, *function).contains(source.of(name)))
+        };
+        is_definition(*function)
+            && descendants(*function, |_| true).iter().any(|node| changes(node) && is_global(node))
+    };
+    let registrars = children(source.root()).into_iter().map(undecorated).filter(adds);
+    let registrars: Vec<&str> =
+        registrars.filter_map(|function| source.field(function, "name")).collect();
     let is_kept = |statement: &Node| {
         let node = undecorated(*statement);
         let is_wildcard = is_import(node) && imported(source, node).is_empty();
@@ -80,32 +93,37 @@ fn kept<'a>(modules: &'a [Module], index: usize, needed: &BTreeSet<Global>) -> V
             }
             _ => is_import(*inner) && imported(source, *inner).iter().any(|name| is_needed(name.0)),
         };
+        let decorators =
+            children(*statement).into_iter().filter(|child| child.kind() == "decorator");
+        let run_now: Vec<Node> =
+            if is_definition(node) { decorators.collect() } else { vec![node] };
+        let registers = run_now
+            .into_iter()
+            .flat_map(variables)
+            .any(|name| registrars.contains(&source.of(name)));
         if is_definition(node) || is_import(node) {
-            return binds(&node);
+            return binds(&node) || registers;
         }
-        let changes = |inner: &Node| {
-            let changed = match inner.kind() {
-                "assignment" | "augmented_assignment" => inner.child_by_field_name("left"),
-                "call"
-                    if inner.parent().is_some_and(|parent| {
-                        matches!(parent.kind(), "expression_statement" | "module" | "block")
-                    }) =>
-                {
-                    inner
-                        .child_by_field_name("function")
-                        .and_then(|callee| callee.child_by_field_name("object"))
-                }
-                _ => None,
-            };
-            changed
-                .and_then(|changed| variables(changed).first().copied())
-                .is_some_and(|name| is_needed(source.of(name)))
-        };
         !source.is_main_guard(node)
-            && (assigned(source, node).into_iter().any(is_needed)
+            && (registers
+                || assigned(source, node).into_iter().any(is_needed)
                 || inner.iter().any(|inner| binds(inner) || changes(inner)))
     };
     children(source.root()).into_iter().filter(is_kept).collect()
+}
+
+/// The variable that an assignment, or a method call whose result is dropped, may change.
+fn changed_name(node: Node<'_>) -> Option<Node<'_>> {
+    let is_statement =
+        |parent: Node| matches!(parent.kind(), "expression_statement" | "module" | "block");
+    let changed = match node.kind() {
+        "assignment" | "augmented_assignment" => node.child_by_field_name("left")?,
+        "call" if node.parent().is_some_and(is_statement) => {
+            node.child_by_field_name("function")?.child_by_field_name("object")?
+        }
+        _ => return None,
+    };
+    variables(changed).first().copied()
 }
 
 fn needs(
@@ -220,6 +238,17 @@ pub fn function_shapes(source: &Source) -> Vec<(String, Vec<String>)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_fills_a_needed_table_stays() {
+        let checks = "CASES = []\ndef case(f):\n    CASES.append(f)\n@case\ndef one(s): 1\ncase(2)\n\
+                      @cache\ndef other(): 3\ndef public(s):\n    [each(s) for each in CASES]\n";
+        let left = prune(vec![("checks.py".into(), checks.into())], &["public".into()]).remove(0).1;
+        assert!(
+            left.contains("def one") && left.contains("case(2)") && !left.contains("other"),
+            "{left}"
+        );
+    }
 
     #[test]
     fn only_what_the_roots_reach_is_left() {

@@ -243,3 +243,16 @@ fn odds_are_sampled_with_a_seed_for_each_run() {
     unseeded.write("reference/a.c", unseeded.read("work/a.c"));
     unseeded.run(&["record", "spec"]).code(2).stderr(contains("does not do the same twice"));
 }
+
+#[test]
+fn make_builds_and_a_program_does_not_take_its_terminal_for_a_person() {
+    let steps = test("t", "", "$ ./a\n? <<x>>\n0 0");
+    let course = Course::new(&format!("files = ['a.c']\nbuild = 'make'\ntools = 'cc'\n{steps}"))
+        .with(
+            "work/Makefile",
+            "a: obj/a.o\n\tcc -o a obj/a.o\nobj/a.o: a.c\n\tcc -c -o obj/a.o a.c\n",
+        )
+        .with("work/obj/a.o", b"\x7fELF, stale");
+    grade_c(&course, "printf(\"? \"); getchar(); printf(\"%d %d\", isatty(0), isatty(1));")
+        .passes();
+}

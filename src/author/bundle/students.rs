@@ -7,6 +7,7 @@ use crate::engine;
 use crate::fault::{OrFault, Problem};
 use crate::files::write_files;
 use crate::python::{Launch, Worker};
+use crate::result::Status;
 use crate::source::{self, Source};
 use crate::spec::{Kind, Spec, Test, snapshot};
 use crate::submission::{Files, Submission};
@@ -67,6 +68,10 @@ fn public_table(spec: &Spec, withheld: &[&Test]) -> toml::Table {
         tests.retain(|test| !is_withheld(&test["name"]));
         tests.iter_mut().for_each(forget_withheld);
     }
+    let tests = table["test"].as_array().cloned().unwrap_or_default();
+    if let Some(Value::Table(defaults)) = table.get_mut("defaults") {
+        defaults.retain(|key, _| tests.iter().any(|test| test.get(key).is_none()));
+    }
     if !withheld.is_empty() {
         table.insert("withheld".into(), ((spec.withheld + withheld.len()) as i64).into());
     }
@@ -87,7 +92,9 @@ fn public_checks(spec: &Spec, public: &[&Test], withheld: &[&Test]) -> Result<Fi
         spec.files_named_in(&spec.checks.text).into_iter().filter(|file| file.0.ends_with(".py"));
     let modules = modules.map(|(path, contents)| (path, decode_file(&contents).0));
     let modules = [("checks.py".to_owned(), spec.checks.text.clone())].into_iter().chain(modules);
-    let pruned = source::prune(modules.collect(), &roots);
+    let modules: Vec<(String, String)> = modules.collect();
+    let whole: Vec<String> = modules.iter().map(|module| module.1.clone()).collect();
+    let pruned = source::prune(modules, &roots);
     for (path, text) in &pruned {
         let source = Source::parse(text.clone());
         let is_defined =
@@ -101,12 +108,25 @@ fn public_checks(spec: &Spec, public: &[&Test], withheld: &[&Test]) -> Result<Fi
     }
     let code: Vec<&str> = pruned.iter().map(|(_, text)| text.as_str()).collect();
     let mut files = spec.files_named_in(&code.join("\n"));
-    files.retain(|path, _| {
-        !path.ends_with(".py")
-            && code.iter().any(|code| code.contains(path.split('/').next().unwrap_or(path)))
-    });
+    let is_for_others = |path: &str| {
+        whole.iter().any(|code| names(code, path)) && !code.iter().any(|code| names(code, path))
+    };
+    let is_named =
+        |path: &str| code.iter().any(|code| code.contains(path.split('/').next().unwrap_or(path)));
+    files.retain(|path, _| !path.ends_with(".py") && is_named(path) && !is_for_others(path));
     files.extend(pruned.into_iter().map(|(path, text)| (path, text.into_bytes())));
     Ok(files)
+}
+
+/// Whether `text` has the file's path, or its name apart from any other folder's.
+fn names(text: &str, path: &str) -> bool {
+    let path = path.trim_end_matches(".py");
+    let has = |name: &str, joins: &str| {
+        text.match_indices(name).any(|(start, _)| {
+            !text[..start].ends_with(|c: char| c.is_alphanumeric() || joins.contains(c))
+        })
+    };
+    has(path, "_") || has(path.rsplit('/').next().unwrap_or(path), "_/")
 }
 
 /// Without the files that only withheld tests name.
@@ -122,12 +142,11 @@ fn public_provided(
         .chain(whole)
         .chain(spec.files_named_in(&spec.checks.text).into_values())
         .collect();
-    let is_in = |name: &str, contents: &Vec<u8>| decode_file(contents).0.contains(name);
+    let is_in = |name: &str, contents: &Vec<u8>| names(&decode_file(contents).0, name);
     let is_needed = |path: &String| {
-        let name = path.rsplit('/').next().unwrap_or(path).trim_end_matches(".py");
         let others = reference.map_or(&spec.provided, |reference| &reference.files).iter();
         let mut public = packed.iter().chain(others.filter(|other| other.0 != path));
-        !whole.iter().any(|file| is_in(name, file)) || public.any(|file| is_in(name, file.1))
+        !whole.iter().any(|file| is_in(path, file)) || public.any(|file| is_in(path, file.1))
     };
     spec.provided.clone().into_iter().filter(|(path, _)| is_needed(path)).collect()
 }
@@ -169,7 +188,7 @@ fn refuse_solutions(
     Ok(())
 }
 
-/// The bundle must load by itself, and grade the reference as the whole spec does.
+/// The bundle must load by itself, pass the reference, and pass nothing that the spec fails.
 fn rehearse(
     spec: &Spec,
     files: &Files,
@@ -180,17 +199,35 @@ fn rehearse(
     write_files(folder.path(), files).or_setup("write to the temporary folder")?;
     let alone = Spec::load(folder.path())
         .map_err(|error| format!("the bundle would not load: {}", error.message))?;
+    let mut worker = Worker::new(launch)?;
+    let mut grade = |spec: &Spec, files: Files| {
+        let public = (0..).zip(&spec.tests).filter(|(_, test)| is_public(test));
+        let public: Vec<usize> = public.map(|(index, _)| index).collect();
+        engine::grade(
+            spec,
+            &Submission::of(files, spec),
+            Ok(&mut worker),
+            &public,
+            Default::default(),
+        )
+    };
+    let (strict, lax) = (grade(spec, spec.starter()?)?, grade(&alone, spec.starter()?)?);
+    let is_passed = |name: &String| {
+        lax.tests.iter().any(|test| test.name == *name && test.status == Status::Pass)
+    };
+    if let Some(test) =
+        strict.tests.iter().find(|test| test.status == Status::Fail && is_passed(&test.name))
+    {
+        return Err(format!(
+            "the bundle would pass the starter on “{}”, as that checker uses code that it does not name; call that code by name",
+            test.name
+        )
+        .into());
+    }
     let Some(reference) = reference else { return Ok(()) };
     let mut files = reference.files.clone();
     files.retain(|path, _| reference.is_own(path) || !spec.provided.contains_key(path));
-    let all: Vec<usize> = (0..alone.tests.len()).collect();
-    let report = engine::grade(
-        &alone,
-        &Submission::of(files, &alone),
-        Ok(&mut Worker::new(launch)?),
-        &all,
-        Default::default(),
-    )?;
+    let report = grade(&alone, files)?;
     match report.tests.iter().find(|test| test.status.is_setback()) {
         Some(test) => Err(format!(
             "with only what students get, the reference does not pass “{}”: {} Mend that test, or hide it.",

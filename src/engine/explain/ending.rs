@@ -5,6 +5,7 @@ use crate::engine::Runner;
 use crate::observation::{End, Exception, Frame, Limit, Stage, Stop};
 use crate::sandbox::{Limits, explain_signal};
 use crate::spec::{Test, show_bytes, show_time};
+use crate::submission::is_python;
 use crate::text::clip;
 use crate::transcript::Ending;
 
@@ -65,7 +66,11 @@ pub fn accident(
     let advice = match end {
         End::Raised(error) => names::cause_of(runner, error).or_else(|| advise_on_error(error)),
         End::Exited(_) if !matches!(expected, Some(Ending::Exit(_))) => {
-            Some("Look for a call of `exit()` or `quit()`.".into())
+            Some(if is_python(&test.run.module) && !runner.spec.replaces_python {
+                "Look for a call of `exit()` or `quit()`.".into()
+            } else {
+                "A program that has done its job ends with status 0. Read any error that it wrote, and check what `main` returns.".into()
+            })
         }
         End::Stopped(stop, _) => advise_on_stop(stop).map(str::to_owned),
         _ => None,

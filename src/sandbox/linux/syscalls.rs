@@ -43,6 +43,8 @@ const ALLOWED: &[c_long] = &[
     SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid,
     SYS_getresgid, SYS_getgroups, SYS_getpgid, SYS_getsid, SYS_setpgid, SYS_getpriority, SYS_capget,
     SYS_sched_getaffinity, SYS_getcpu, SYS_uname, SYS_sysinfo, SYS_getrandom,
+    // `make` sets the ids that it already has. Without a capability, no others can be had.
+    SYS_setresuid, SYS_setresgid,
     // Connected pairs of sockets, as asyncio makes.
     SYS_socketpair, SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_getsockopt, SYS_getsockname,
     SYS_getpeername, SYS_shutdown,
@@ -131,6 +133,7 @@ pub struct ProgramFilters {
     /// Without a listener, nothing can tell whom a signal is for.
     held_unheard: BpfProgram,
     ignored: BpfProgram,
+    disguise: BpfProgram,
 }
 
 impl ProgramFilters {
@@ -162,6 +165,19 @@ impl ProgramFilters {
             heard,
             held: compile(held, refuse.clone())?,
             held_unheard: compile(held_unheard, refuse)?,
+            // glibc knows a terminal by its device, and still flushes prompts. Runtimes that ask
+            // in this way would start to edit lines and to echo.
+            disguise: compile(
+                [(
+                    SYS_ioctl,
+                    vec![
+                        when(&[(1, Eq, u64::from(TCGETS as u32))])?,
+                        when(&[(1, Eq, u64::from(TCGETS2 as u32))])?,
+                    ],
+                )]
+                .into(),
+                SeccompAction::Errno(ENOTTY as u32),
+            )?,
             // Linkers and `cp` expect these to work. The newest filter's answer is the one that counts.
             ignored: compile(
                 always(&[&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], older::CHMOD].concat()),
@@ -173,6 +189,7 @@ impl ProgramFilters {
     /// Safe between `fork` and `exec`.
     pub fn apply(&self, is_heard: bool) -> io::Result<()> {
         install(&self.ignored, 0)?;
+        install(&self.disguise, 0)?;
         install(if is_heard { &self.held } else { &self.held_unheard }, std::process::id())
     }
 }
