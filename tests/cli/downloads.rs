@@ -175,7 +175,7 @@ fn canvas() {
         "103|学生三|1|graded",
         "104|fourstudent|1|graded",
         "105|fivestudent|1|graded",
-        "106|sixstudent|0|graded",
+        "106|sixstudent|0|manual",
     ];
     assert_eq!(graded.rows, rows);
     graded.says("stray.py").says("a-1.py may be another version").says("A text entry");

@@ -246,7 +246,7 @@ fn odds_are_sampled_with_a_seed_for_each_run() {
 
 #[test]
 fn make_builds_and_a_program_does_not_take_its_terminal_for_a_person() {
-    let steps = test("t", "", "$ ./a\n? <<x>>\n0 0");
+    let steps = test("t", "", "$ ./a\n? <<x>>\n1 0");
     let course = Course::new(&format!("files = ['a.c']\nbuild = 'make'\ntools = 'cc'\n{steps}"))
         .with(
             "work/Makefile",

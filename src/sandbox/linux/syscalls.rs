@@ -166,13 +166,13 @@ impl ProgramFilters {
             held: compile(held, refuse.clone())?,
             held_unheard: compile(held_unheard, refuse)?,
             // glibc knows a terminal by its device, and still flushes prompts. Runtimes that ask
-            // in this way would start to edit lines and to echo.
+            // about their output in this way would start to edit lines and to echo.
             disguise: compile(
                 [(
                     SYS_ioctl,
                     vec![
-                        when(&[(1, Eq, u64::from(TCGETS as u32))])?,
-                        when(&[(1, Eq, u64::from(TCGETS2 as u32))])?,
+                        when(&[(0, Ne, 0), (1, Eq, u64::from(TCGETS as u32))])?,
+                        when(&[(0, Ne, 0), (1, Eq, u64::from(TCGETS2 as u32))])?,
                     ],
                 )]
                 .into(),
