@@ -145,7 +145,7 @@ fn mistakes_are_named_at_their_line() {
         (">>> f()\n{{a", 1, "no closing"),
         (">>> f()\n--- 1/3\n--- 1/3", 1, "add up to 2/3"),
         (">>> f()\n--- 1/0", 1, "not a probability"),
-        ("$ python3 a.py < in.txt", 0, "no shell"),
+        ("$ python3 a.py > out.txt", 0, "no shell"),
         ("$ python3 a.py\n=> 1", 1, "has no value"),
     ] {
         let error = Transcript::parse(text).unwrap_err();
