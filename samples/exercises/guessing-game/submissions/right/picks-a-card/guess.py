@@ -1,7 +1,7 @@
-from random import shuffle
+from random import sample
 
 cards = list(range(1, 11))
-shuffle(cards)
+cards = sample(cards, 1)
 tries = []
 while cards[0] not in tries:
     print("Pick a card, 1-10")

@@ -10,4 +10,4 @@ def play(secret, turn=1):
     play(secret, turn + 1)
 
 
-play(int(random.random() * 10) + 1)
+play(random.randrange(10) + 1)
