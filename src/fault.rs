@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::diagnostic::Diagnostic;
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Fault {
     /// A process of the grader failed. Fresh ones may do better, so the work is tried again.
@@ -40,14 +42,14 @@ impl<T, E: Display> OrFault<T> for Result<T, E> {
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
     /// The instructor can mend it, and the words say how.
-    #[error("{0}")]
-    Input(String),
+    #[error(transparent)]
+    Input(#[from] Diagnostic),
     #[error(transparent)]
     Fault(#[from] Fault),
 }
 
 impl From<String> for Problem {
     fn from(problem: String) -> Self {
-        Problem::Input(problem)
+        Problem::Input(problem.into())
     }
 }

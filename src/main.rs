@@ -5,6 +5,7 @@
 mod author;
 mod class;
 mod cli;
+mod diagnostic;
 mod drawing;
 mod embedded;
 mod engine;

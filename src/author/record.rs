@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::fill::{Fill, fill};
 use super::{edit, generate};
+use crate::diagnostic::Diagnostic;
 use crate::engine::{self, Runner, Verdict};
 use crate::fault::Fault;
 use crate::judge::Mode;
 use crate::result::Status;
-use crate::spec::{Document, Drawing, Kind, SpecError, Test, snapshot};
+use crate::spec::{Document, Drawing, Kind, Test, snapshot};
 use crate::transcript::Transcript;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,7 +24,7 @@ pub enum Finding<'a> {
     Filled(&'a Test, usize),
     /// The reference does not pass what is written.
     Differs(&'a Test, Box<Verdict>),
-    Refused(SpecError),
+    Refused(Diagnostic),
     Remark(String),
 }
 

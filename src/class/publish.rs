@@ -85,7 +85,7 @@ impl Class {
             keys.eq(graded.keys.iter().copied()) && graded.keys.len() == graded.report.tests.len()
         };
         match self.store.graded(&entry.student.id).filter(is_current) {
-            None => Err(Problem::Input(format!(
+            None => Err(Problem::from(format!(
                 "the result of {} is missing or out of date; run `gradelark grade` again",
                 entry.student.id
             ))),

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Error, Exit, Format, PythonOptions, print, progress_bar, wants_colour};
+use super::{Exit, Format, PythonOptions, print, progress_bar, wants_colour};
 use crate::author::{self, Survivor};
+use crate::fault::Problem;
 use crate::result::{Status, TestResult, show_points};
 use crate::spec::Spec;
 use crate::text::{count, log_line};
@@ -25,7 +26,7 @@ pub struct Audit {
 }
 
 impl Audit {
-    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
+    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
         let spec = Spec::load(&self.spec)?;
         let (reference, launch) = (spec.read_reference()?, python.launch(&spec, &[])?);
         let jobs = self.jobs.map_or_else(parallel::usual_jobs, NonZero::get);

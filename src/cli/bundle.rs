@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::{Error, Exit, PythonOptions, print, quoted};
+use super::{Exit, PythonOptions, print, quoted};
 use crate::author::bundle;
+use crate::fault::Problem;
 use crate::spec::Spec;
 use crate::text::log_line;
 
@@ -33,7 +34,7 @@ enum Target {
 }
 
 impl Bundle {
-    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
+    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
         let spec = Spec::load(&self.spec)?;
         let (packed, next) = match self.target {
             Target::Students => {

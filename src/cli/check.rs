@@ -7,8 +7,9 @@ use std::time::Duration;
 use clap::Args;
 
 use super::output::{Output, ResultFormat};
-use super::{Error, Exit, PythonOptions, bad_call, choose_tests, print, remark, tell};
+use super::{Exit, PythonOptions, bad_call, choose_tests, print, remark, tell};
 use crate::engine;
+use crate::fault::Problem;
 use crate::hash::Hash;
 use crate::result::Status;
 use crate::sandbox::check_interrupt;
@@ -44,12 +45,12 @@ pub struct Check {
 }
 
 impl Check {
-    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
+    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
         let spec = self.load_spec()?;
         if self.watch { self.watch(spec, python) } else { self.once(&spec, python) }
     }
 
-    fn load_spec(&self) -> Result<Spec, Error> {
+    fn load_spec(&self) -> Result<Spec, Problem> {
         let mut spec = Spec::load(&self.spec)?;
         if let Some(run) = &self.run {
             spec.replace_program(run, self.build.as_deref())?;
@@ -57,7 +58,7 @@ impl Check {
         Ok(spec)
     }
 
-    fn once(&self, spec: &Spec, python: &PythonOptions) -> Result<Exit, Error> {
+    fn once(&self, spec: &Spec, python: &PythonOptions) -> Result<Exit, Problem> {
         let chosen = choose_tests(spec, &self.tests)?;
         let submission = match Submission::read(&self.submission, spec) {
             Ok(submission) => submission,
@@ -90,7 +91,7 @@ impl Check {
     }
 
     /// Contents are compared, so any way of saving counts, on any file system.
-    fn watch(&self, mut spec: Spec, python: &PythonOptions) -> Result<Exit, Error> {
+    fn watch(&self, mut spec: Spec, python: &PythonOptions) -> Result<Exit, Problem> {
         let look = |spec: &Spec| {
             let work = Submission::read(&self.submission, spec).map(|work| work.hash());
             (work, Hash::of(&std::fs::read(&spec.document.path).ok()))

@@ -3,8 +3,8 @@
 use clap::Args;
 use serde::Serialize;
 
-use super::{Error, Exit, Format, PythonOptions, print};
-use crate::fault::Fault;
+use super::{Exit, Format, PythonOptions, print};
+use crate::fault::{Fault, Problem};
 use crate::python::Worker;
 use crate::sandbox::{Isolation, Mechanisms};
 
@@ -30,7 +30,7 @@ struct Findings {
 }
 
 impl Doctor {
-    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
+    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
         let mut findings = Findings::default();
         match findings.examine(python) {
             Ok(()) => findings.can_grade = true,

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::{Error, Exit, bad_call, print};
+use super::{Exit, bad_call, print};
 use crate::class::Class;
 use crate::class::export::{self, Lms, Upload};
+use crate::fault::Problem;
 use crate::text::{count, log_line};
 
 #[derive(Args)]
@@ -44,7 +45,7 @@ enum Missing {
 }
 
 impl Export {
-    pub(super) fn run(&self) -> Result<Exit, Error> {
+    pub(super) fn run(&self) -> Result<Exit, Problem> {
         let class = Class::open(&self.results)?;
         let out = self.out()?;
         let export = export::Export {
@@ -62,7 +63,7 @@ impl Export {
         Ok(if upload.is_complete() { Exit::Success } else { Exit::Failed })
     }
 
-    fn out(&self) -> Result<PathBuf, Error> {
+    fn out(&self) -> Result<PathBuf, Problem> {
         if let Some(out) = &self.out {
             return Ok(out.clone());
         }

@@ -9,7 +9,7 @@ use clap::Args;
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::{Error, Exit, Format, PythonOptions, bad_call, print, progress_bar, remark};
+use super::{Exit, Format, PythonOptions, bad_call, print, progress_bar, remark};
 use crate::class::{
     self, Array, Class, Download, Enrolment, Grading, LateRules, Record, Settings, Shard, State,
     Store, Summary, Tally, TestInfo,
@@ -90,7 +90,7 @@ struct Kept {
 }
 
 impl Grade {
-    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
+    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
         let spec = Spec::load(&self.spec)?;
         if spec.withheld > 0 {
             return Err(bad_call(
@@ -205,7 +205,7 @@ impl Grade {
 }
 
 /// Waits for its turn in a results folder, and notes that work on `record` has begun.
-pub(super) fn take_folder(folder: &Path, record: &Record) -> Result<(Store, File), Error> {
+pub(super) fn take_folder(folder: &Path, record: &Record) -> Result<(Store, File), Problem> {
     let store = Store::create(folder)?;
     let lock = match store.try_lock("grade")? {
         Some(lock) => lock,
@@ -234,7 +234,7 @@ pub(super) fn conclude(
     record: Record,
     tally: Option<Tally>,
     format: Format,
-) -> Result<Exit, Error> {
+) -> Result<Exit, Problem> {
     let (class, changes) = Class::publish(store, Record { is_complete: true, ..record })?;
     class.store.save_record(&class.record)?;
     let summary = Summary::new(&class, tally, changes);

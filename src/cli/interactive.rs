@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::{Error, Exit, PythonOptions, bad_call, print, remark};
+use super::{Exit, PythonOptions, bad_call, print, remark};
 use crate::author::{Draft, Terminal, play};
 use crate::engine::Runner;
-use crate::fault::{Fault, OrFault};
+use crate::fault::{Fault, OrFault, Problem};
 use crate::sandbox::check_interrupt;
 use crate::spec::{Document, Spec};
 use crate::text::{decode_output, visible};
@@ -64,7 +64,7 @@ pub(super) fn record(
     python: &PythonOptions,
     name: Option<&str>,
     step: Option<&str>,
-) -> Result<Exit, Error> {
+) -> Result<Exit, Problem> {
     let spec = Spec::load_unfinished(path)?;
     let reference = &spec.read_reference()?;
     let worker = &mut python.only_worker(&spec, &[])?;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Error, Exit, bad_call, print};
-use crate::fault::OrFault;
+use super::{Exit, bad_call, print};
+use crate::fault::{OrFault, Problem};
 use crate::files::write_files;
 use crate::spec::{Spec, lab_names};
 use crate::text::{list, log_line};
@@ -19,7 +19,7 @@ pub struct Starter {
     folder: PathBuf,
 }
 
-pub(super) fn list_labs() -> Result<Exit, Error> {
+pub(super) fn list_labs() -> Result<Exit, Problem> {
     let mut text = String::new();
     for name in lab_names() {
         let spec = Spec::load(Path::new(name))?;
@@ -33,7 +33,7 @@ pub(super) fn list_labs() -> Result<Exit, Error> {
 }
 
 impl Starter {
-    pub(super) fn run(&self) -> Result<Exit, Error> {
+    pub(super) fn run(&self) -> Result<Exit, Problem> {
         let spec = Spec::load(&self.spec)?;
         if spec.tests.iter().any(|test| test.hidden) && !spec.provided.is_empty() {
             return Err(bad_call(

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::grade::{conclude, take_folder};
-use super::{Error, Exit, Format};
+use super::{Exit, Format};
 use crate::class::Shards;
+use crate::fault::Problem;
 
 #[derive(Args)]
 pub struct Merge {
@@ -22,7 +23,7 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub(super) fn run(&self) -> Result<Exit, Error> {
+    pub(super) fn run(&self) -> Result<Exit, Problem> {
         let shards = Shards::open(&self.shards)?;
         let (store, _lock) = take_folder(&self.out, &shards.record)?;
         shards.copy_results(&store)?;

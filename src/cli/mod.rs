@@ -22,11 +22,12 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, Problem};
 use crate::native::Tools;
 use crate::python::{Interpreter, Launch, Worker};
-use crate::spec::{Spec, SpecError};
-use crate::text::{log_line, visible};
+use crate::spec::Spec;
+use crate::text::log_line;
 
 /// An autograder and test harness for programming coursework.
 #[derive(Parser)]
@@ -98,33 +99,6 @@ enum Exit {
     Interrupted = 130,
 }
 
-/// What ends a command before it has a result.
-enum Error {
-    BadCall(SpecError),
-    Fault(Fault),
-}
-
-impl From<SpecError> for Error {
-    fn from(error: SpecError) -> Self {
-        Error::BadCall(error)
-    }
-}
-
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        Error::Fault(fault)
-    }
-}
-
-impl From<Problem> for Error {
-    fn from(problem: Problem) -> Self {
-        match problem {
-            Problem::Input(problem) => bad_call(&problem),
-            Problem::Fault(fault) => fault.into(),
-        }
-    }
-}
-
 pub fn main() -> ExitCode {
     let Cli { command, python } = Cli::parse();
     let run = || {
@@ -155,15 +129,15 @@ pub fn main() -> ExitCode {
     ExitCode::from(result.map_or(Exit::Fault, |result| result.unwrap_or_else(tell)) as u8)
 }
 
-fn tell(error: Error) -> Exit {
+fn tell(error: Problem) -> Exit {
     match error {
-        Error::BadCall(error) => complain(&error, Exit::BadCall),
-        Error::Fault(Fault::Interrupted) => Exit::Interrupted,
-        Error::Fault(fault) => complain(&SpecError::new(fault.to_string()), Exit::Fault),
+        Problem::Input(error) => complain(&error, Exit::BadCall),
+        Problem::Fault(Fault::Interrupted) => Exit::Interrupted,
+        Problem::Fault(fault) => complain(&Diagnostic::multiline(fault.to_string()), Exit::Fault),
     }
 }
 
-fn complain(error: &SpecError, exit: Exit) -> Exit {
+fn complain(error: &Diagnostic, exit: Exit) -> Exit {
     let _ = writeln!(std::io::stderr(), "{}", error.render(wants_colour(&std::io::stderr())));
     exit
 }
@@ -196,9 +170,8 @@ fn remark(text: &str) {
     let _ = std::io::stderr().write_all(log_line(text).as_bytes());
 }
 
-/// A problem whose words may hold a student's file name.
-fn bad_call(problem: &str) -> Error {
-    Error::BadCall(SpecError::new(visible(problem)))
+fn bad_call(problem: &str) -> Problem {
+    Diagnostic::new(problem).into()
 }
 
 impl PythonOptions {
@@ -234,11 +207,11 @@ fn for_spec(bare: Launch, spec: &Spec, secret: &[PathBuf]) -> Launch {
 }
 
 /// The indexes of the tests that `names` stand for, or of all.
-fn choose_tests(spec: &Spec, names: &[String]) -> Result<Vec<usize>, SpecError> {
+fn choose_tests(spec: &Spec, names: &[String]) -> Result<Vec<usize>, Diagnostic> {
     let known: Vec<&str> = spec.tests.iter().map(|test| test.name.as_str()).collect();
     if let Some(unknown) = names.iter().find(|name| !known.contains(&name.as_str())) {
         return Err(
-            SpecError::new(format!("there is no test named `{unknown}`")).suggest(unknown, &known)
+            Diagnostic::new(format!("there is no test named `{unknown}`")).suggest(unknown, &known)
         );
     }
     Ok((0..known.len())

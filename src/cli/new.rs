@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Error, Exit, PythonOptions, bad_call, print, quoted};
+use super::{Exit, PythonOptions, bad_call, print, quoted};
 use crate::author::new_spec;
-use crate::fault::OrFault;
+use crate::fault::{OrFault, Problem};
 use crate::files::write_files;
 use crate::python::Worker;
 use crate::text::{count, log_line};
@@ -22,7 +22,7 @@ pub struct New {
 }
 
 impl New {
-    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
+    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
         let refuse_if_there = |name: &str| match self.folder.join(name) {
             path if path.exists() => {
                 Err(bad_call(&format!("{} exists already; choose a new folder", path.display())))

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use super::{Error, Exit, Format, PythonOptions, choose_tests, complain, print, wants_colour};
+use super::{Exit, Format, PythonOptions, choose_tests, complain, print, wants_colour};
 use crate::author::{self, Finding, Overwrite};
 use crate::engine::{self, Runner};
-use crate::fault::OrFault;
+use crate::fault::{OrFault, Problem};
 use crate::report;
 use crate::result::{self, TestResult};
 use crate::spec::{Kind, Spec, Test};
@@ -42,7 +42,7 @@ pub struct Record {
 }
 
 impl Record {
-    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Error> {
+    pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
         if self.interactive {
             return super::interactive::record(
                 &self.spec,

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Error, Exit, print};
+use super::{Exit, print};
 use crate::class::review::Server;
+use crate::fault::Problem;
 
 #[derive(Args)]
 pub struct Review {
@@ -22,7 +23,7 @@ pub struct Review {
 }
 
 impl Review {
-    pub(super) fn run(&self) -> Result<Exit, Error> {
+    pub(super) fn run(&self) -> Result<Exit, Problem> {
         let mut server = Server::start(&self.folder, self.port.unwrap_or(0))?;
         print(&format!(
             "Mark at {}\nEach mark is saved at once. Ctrl-C stops.\n",

@@ -6,8 +6,9 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Document;
 use super::raw::{Many, many};
-use super::{Document, SpecError};
+use crate::diagnostic::Diagnostic;
 
 /// Some mutants of a student's own code change nothing, so no test can catch them all.
 const USUAL_CATCH: f64 = 0.8;
@@ -41,7 +42,7 @@ pub struct Doctests {
 }
 
 impl RawDoctests {
-    pub fn resolve(self, document: &Document, span: Range<usize>) -> Result<Doctests, SpecError> {
+    pub fn resolve(self, document: &Document, span: Range<usize>) -> Result<Doctests, Diagnostic> {
         let folder = document.path.parent().unwrap_or(Path::new(""));
         let mut faulty = Vec::new();
         for pattern in &self.faulty {

@@ -5,7 +5,7 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::error::{Place, SpecError};
+use crate::diagnostic::{Diagnostic, Place};
 use crate::files::replace_file;
 use crate::text::{SavedAs, decode_file};
 use crate::transcript::Transcript;
@@ -20,11 +20,12 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn read(path: &Path) -> Result<Self, SpecError> {
-        let unreadable = |error| SpecError::new(format!("cannot read {}: {error}", path.display()));
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let unreadable =
+            |error| Diagnostic::new(format!("cannot read {}: {error}", path.display()));
         let metadata = fs::metadata(path).map_err(unreadable)?;
         if !metadata.is_file() || metadata.len() > MAX_BYTES {
-            return Err(SpecError::new(format!(
+            return Err(Diagnostic::new(format!(
                 "{} is not a file of at most 16 MB",
                 path.display()
             )));
@@ -33,7 +34,7 @@ impl Document {
         Ok(Self { path: path.to_owned(), text, saved_as })
     }
 
-    pub fn read_or_empty(path: &Path) -> Result<Self, SpecError> {
+    pub fn read_or_empty(path: &Path) -> Result<Self, Diagnostic> {
         if path.exists() {
             Self::read(path)
         } else {
@@ -45,13 +46,13 @@ impl Document {
         replace_file(&self.path, &self.saved_as.encode(text))
     }
 
-    pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> SpecError {
+    pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
         let path = self.path.display().to_string();
-        SpecError::new(message).at(Place { path, text: self.text.clone(), span })
+        Diagnostic::multiline(message).at(Place { path, text: self.text.clone(), span })
     }
 
     /// Parses `text`, which is this whole file or the value of the TOML string at `span`.
-    pub fn transcript(&self, text: &str, span: &Range<usize>) -> Result<Transcript, SpecError> {
+    pub fn transcript(&self, text: &str, span: &Range<usize>) -> Result<Transcript, Diagnostic> {
         Transcript::parse(text).map_err(|error| {
             self.error(self.line_within(span, error.line), error.message).help(error.help)
         })

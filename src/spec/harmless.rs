@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::Document;
 use super::raw::{Many, many};
-use super::{Document, SpecError};
+use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -57,7 +58,7 @@ impl Harmless {
     pub(super) fn checked(
         document: &Document,
         tables: Vec<Spanned<Self>>,
-    ) -> Result<Vec<Self>, SpecError> {
+    ) -> Result<Vec<Self>, Diagnostic> {
         let check = |table: Spanned<Self>| {
             let (place, entry) = (document.line_within(&table.span(), 0), table.into_inner());
             if entry.reason.trim().is_empty() {

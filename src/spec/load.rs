@@ -6,9 +6,8 @@ use serde::de::DeserializeOwned;
 
 use super::raw::{RawSpec, Version};
 use super::test::TestBuilder;
-use super::{
-    Build, Document, FORMAT, Harmless, Kind, Spec, SpecError, Test, lab_names, packed, programs,
-};
+use super::{Build, Document, FORMAT, Harmless, Kind, Spec, Test, lab_names, packed, programs};
+use crate::diagnostic::Diagnostic;
 use crate::submission;
 use crate::text::{closest, mentions};
 
@@ -27,13 +26,13 @@ const SYNONYMS: [(&str, &str); 9] = [
 
 impl Spec {
     /// `path` is a folder, its `spec.toml`, a bundle or the name of a built-in lab.
-    pub fn load(path: &Path) -> Result<Self, SpecError> {
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
         let mut spec = Self::load_without_snapshots(path)?;
         spec.read_snapshots()?;
         Ok(spec)
     }
 
-    pub fn load_without_snapshots(path: &Path) -> Result<Self, SpecError> {
+    pub fn load_without_snapshots(path: &Path) -> Result<Self, Diagnostic> {
         let spec = Self::load_unfinished(path)?;
         if spec.tests.is_empty() {
             let end = spec.document.text.trim_end().len();
@@ -44,7 +43,7 @@ impl Spec {
     }
 
     /// It need have no test yet.
-    pub fn load_unfinished(path: &Path) -> Result<Self, SpecError> {
+    pub fn load_unfinished(path: &Path) -> Result<Self, Diagnostic> {
         if let Some(unpacked) = packed::unpack(path)? {
             let spec = Self::load_unfinished(unpacked.folder.path())?;
             return Ok(Self { reference: None, unpacked: Some(unpacked), ..spec });
@@ -56,14 +55,14 @@ impl Spec {
                 None => "the first argument is the spec: a folder that holds a spec.toml, a bundle, or a name from `gradelark labs`".into(),
             };
             return Err(
-                SpecError::new(format!("there is no spec at {}", path.display())).help(help)
+                Diagnostic::new(format!("there is no spec at {}", path.display())).help(help)
             );
         }
         Self::parse(Document::read(&file)?)
     }
 
     /// Without its snapshots.
-    pub fn parse(document: Document) -> Result<Self, SpecError> {
+    pub fn parse(document: Document) -> Result<Self, Diagnostic> {
         check_format(&document)?;
         let raw: RawSpec = deserialize(&document)?;
         let folder = document
@@ -74,7 +73,7 @@ impl Spec {
         let files = checked_files(&document, &raw)?;
         let tests = TestBuilder::build_all(&document, &raw, &files[0])?;
         let provided =
-            submission::read_provided(&folder.join("provided")).map_err(SpecError::new)?;
+            submission::read_provided(&folder.join("provided")).map_err(Diagnostic::new)?;
         let checks = Document::read_or_empty(&folder.join("checks.py"))?;
         check_checkers(&document, &checks, &tests)?;
         Ok(Spec {
@@ -116,7 +115,11 @@ fn with_class(name: String, others: Vec<String>) -> (String, Vec<String>) {
 }
 
 /// A name that `checks.py` never mentions is a slip. Any other is for Python to resolve.
-fn check_checkers(document: &Document, checks: &Document, tests: &[Test]) -> Result<(), SpecError> {
+fn check_checkers(
+    document: &Document,
+    checks: &Document,
+    tests: &[Test],
+) -> Result<(), Diagnostic> {
     for test in tests {
         let Kind::Checker(name) = &test.kind else { continue };
         if !mentions(&checks.text, name.get_ref()) && !checks.text.contains("import *") {
@@ -135,7 +138,7 @@ fn check_checkers(document: &Document, checks: &Document, tests: &[Test]) -> Res
     Ok(())
 }
 
-fn check_format(document: &Document) -> Result<(), SpecError> {
+fn check_format(document: &Document) -> Result<(), Diagnostic> {
     match deserialize::<Version>(document)?.format {
         Some(format) if *format.get_ref() == FORMAT => Ok(()),
         Some(format) => {
@@ -154,7 +157,7 @@ fn check_format(document: &Document) -> Result<(), SpecError> {
     }
 }
 
-fn checked_files(document: &Document, raw: &RawSpec) -> Result<Vec<String>, SpecError> {
+fn checked_files(document: &Document, raw: &RawSpec) -> Result<Vec<String>, Diagnostic> {
     let help = "name what students hand in, above the first table: files = [\"lab.py\"]";
     let Some(files) = raw.files.as_ref().filter(|files| !files.get_ref().0.is_empty()) else {
         let span = raw.files.as_ref().map_or(0..0, |files| files.span());
@@ -171,7 +174,7 @@ fn checked_files(document: &Document, raw: &RawSpec) -> Result<Vec<String>, Spec
     Ok(files.get_ref().0.clone())
 }
 
-fn deserialize<T: DeserializeOwned>(document: &Document) -> Result<T, SpecError> {
+fn deserialize<T: DeserializeOwned>(document: &Document) -> Result<T, Diagnostic> {
     toml::from_str(&document.text).map_err(|error| {
         let span = error.span().unwrap_or(0..0);
         let message = error.message();

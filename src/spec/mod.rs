@@ -2,7 +2,6 @@
 
 mod doctests;
 mod document;
-mod error;
 mod fingerprint;
 mod harmless;
 mod load;
@@ -28,7 +27,6 @@ use toml::Spanned;
 
 pub use doctests::Doctests;
 pub use document::Document;
-pub use error::SpecError;
 pub use harmless::{Harmless, Rewrite};
 pub use packed::lab_names;
 pub use programs::Build;
@@ -36,12 +34,12 @@ pub use quantity::{show_bytes, show_time};
 pub use rule::{Comments, Feature, Rule};
 pub use schema::schema;
 
+use crate::diagnostic::Diagnostic;
 use crate::drawing::{CompareOptions, Window};
 use crate::judge::Matching;
 use crate::result::rounded;
 use crate::sandbox::Limits;
 use crate::submission::{self, Files, Submission};
-use crate::text::visible;
 use crate::transcript::{Step, Transcript};
 
 /// The newest `format` that this release reads.
@@ -236,12 +234,12 @@ impl Spec {
         submission::read_provided(&self.folder.join("starter"))
     }
 
-    pub fn read_reference(&self) -> Result<Submission, SpecError> {
+    pub fn read_reference(&self) -> Result<Submission, Diagnostic> {
         match &self.reference {
             Some(path) => Submission::read(path, self)
-                .map_err(|problem| SpecError::new(visible(&format!("the reference: {problem}")))),
+                .map_err(|problem| Diagnostic::new(problem).context("the reference")),
             None if self.unpacked.is_some() => {
-                Err(SpecError::new("a bundle or a built-in lab holds no reference")
+                Err(Diagnostic::new("a bundle or a built-in lab holds no reference")
                     .help("name the folder that the spec was written in"))
             }
             None => Err(self.document.error(0..0, "the spec names no reference").help(

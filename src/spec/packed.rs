@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 use tempfile::TempDir;
 
-use super::SpecError;
+use crate::diagnostic::Diagnostic;
 use crate::embedded;
 use crate::files::write_files;
 use crate::submission::{self, Files};
@@ -24,12 +24,12 @@ pub fn lab_names() -> Vec<&'static str> {
 }
 
 /// `None` for a spec on disk. A real one of the same name wins over a lab.
-pub(super) fn unpack(path: &Path) -> Result<Option<Unpacked>, SpecError> {
+pub(super) fn unpack(path: &Path) -> Result<Option<Unpacked>, Diagnostic> {
     let name = path.to_string_lossy();
     let name = name.trim_end_matches('/');
     let files: Files = if path.is_file() && submission::is_zip(name) {
         submission::read_bundle(path).map_err(|problem| {
-            SpecError::new(format!("{name} is not a usable bundle: {problem}"))
+            Diagnostic::new(format!("{name} is not a usable bundle: {problem}"))
         })?
     } else if lab_names().contains(&name) && !path.join("spec.toml").exists() && !path.is_file() {
         let files = LABS.get_dir(name).into_iter().flat_map(embedded::files);
@@ -44,7 +44,7 @@ pub(super) fn unpack(path: &Path) -> Result<Option<Unpacked>, SpecError> {
         Ok(Unpacked { origin: path.to_owned(), folder })
     });
     unpacked.map(Some).map_err(|error| {
-        SpecError::new(format!("cannot unpack {name}: {error}"))
+        Diagnostic::new(format!("cannot unpack {name}: {error}"))
             .help("set TMPDIR to a folder with room")
     })
 }

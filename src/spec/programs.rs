@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Spec, SpecError};
+use super::Spec;
+use crate::diagnostic::Diagnostic;
 use crate::sandbox::Limits;
 use crate::transcript::{Action, Command};
 
@@ -38,8 +39,8 @@ pub(super) fn words(command: &str) -> Result<Vec<String>, String> {
 
 impl Spec {
     /// Puts another language's program in the place of the Python one, in every whole-program test.
-    pub fn replace_program(&mut self, run: &str, build: Option<&str>) -> Result<(), SpecError> {
-        self.run = Some(words(run).map_err(SpecError::new)?);
+    pub fn replace_program(&mut self, run: &str, build: Option<&str>) -> Result<(), Diagnostic> {
+        self.run = Some(words(run).map_err(Diagnostic::new)?);
         self.build = build.map(|command| Build::new(command.to_owned(), None));
         self.replaces_python = true;
         Ok(())

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Document, Kind, Random, Spec, SpecError, Test};
+use super::{Document, Kind, Random, Spec, Test};
+use crate::diagnostic::Diagnostic;
 use crate::drawing::{self, Window};
 
 /// The comment lines that tie a snapshot to its test, so that a stale one is noticed.
@@ -27,7 +28,7 @@ pub fn slug(name: &str) -> String {
     if stem.is_empty() { "test".to_owned() } else { stem }
 }
 
-pub fn read_drawing(document: &Document) -> Result<Window, SpecError> {
+pub fn read_drawing(document: &Document) -> Result<Window, Diagnostic> {
     drawing::parse(&document.text).map_err(|error| {
         let line = document.line_within(&(0..document.text.len()), error.line.saturating_sub(1));
         document.error(line, error.message).help("delete the file and run `gradelark record`")
@@ -46,7 +47,7 @@ pub fn path(name: &str, taken: &mut Vec<String>) -> PathBuf {
 }
 
 impl Spec {
-    pub(super) fn read_snapshots(&mut self) -> Result<(), SpecError> {
+    pub(super) fn read_snapshots(&mut self) -> Result<(), Diagnostic> {
         let mut tests = std::mem::take(&mut self.tests);
         for test in &mut tests {
             let document = match &test.kind {
@@ -70,7 +71,7 @@ impl Spec {
         Ok(())
     }
 
-    fn snapshot(&self, test: &Test, path: &Path, made_by: &str) -> Result<Document, SpecError> {
+    fn snapshot(&self, test: &Test, path: &Path, made_by: &str) -> Result<Document, Diagnostic> {
         let refuse = |problem: &str| {
             let message = format!("the snapshot {} {problem}", path.display());
             let help = format!("run `gradelark record {}`", self.folder.display());

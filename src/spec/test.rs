@@ -7,9 +7,8 @@ use toml::Spanned;
 
 use super::quantity::Size;
 use super::raw::{RawSpec, RawTest};
-use super::{
-    Budget, Document, Drawing, Kind, Random, RunSettings, SpecError, Test, show_bytes, snapshot,
-};
+use super::{Budget, Document, Drawing, Kind, Random, RunSettings, Test, show_bytes, snapshot};
+use crate::diagnostic::Diagnostic;
 use crate::drawing::CompareOptions;
 use crate::judge::{Matching, Mode};
 use crate::sandbox::Limits;
@@ -32,7 +31,7 @@ impl<'a> TestBuilder<'a> {
         document: &'a Document,
         spec: &'a RawSpec,
         first_file: &'a str,
-    ) -> Result<Vec<Test>, SpecError> {
+    ) -> Result<Vec<Test>, Diagnostic> {
         let name = spec.defaults.name.as_ref().map(|name| ("name", name.span()));
         if let Some((key, span)) = name.or_else(|| kinds(&spec.defaults).pop()) {
             return Err(document
@@ -48,7 +47,7 @@ impl<'a> TestBuilder<'a> {
         Ok(builder.built)
     }
 
-    fn build(&mut self, table: &Spanned<RawTest>) -> Result<Test, SpecError> {
+    fn build(&mut self, table: &Spanned<RawTest>) -> Result<Test, Diagnostic> {
         let (raw, defaults) = (table.get_ref(), &self.spec.defaults);
         macro_rules! key {
             ($key:ident) => {
@@ -142,7 +141,7 @@ impl<'a> TestBuilder<'a> {
         Ok(test)
     }
 
-    fn number(&self, key: &str, number: Option<Spanned<f64>>) -> Result<Option<f64>, SpecError> {
+    fn number(&self, key: &str, number: Option<Spanned<f64>>) -> Result<Option<f64>, Diagnostic> {
         match number {
             Some(number) if !(0.0..=1e9).contains(number.get_ref()) => Err(self
                 .document
@@ -156,7 +155,7 @@ impl<'a> TestBuilder<'a> {
         key: &str,
         size: Option<Spanned<Size>>,
         range: RangeInclusive<u64>,
-    ) -> Result<Option<u64>, SpecError> {
+    ) -> Result<Option<u64>, Diagnostic> {
         match size {
             Some(size) if !range.contains(&size.get_ref().0) => {
                 let (least, most) = (show_bytes(*range.start()), show_bytes(*range.end()));
@@ -168,7 +167,7 @@ impl<'a> TestBuilder<'a> {
         }
     }
 
-    fn prerequisites(&self, raw: &RawTest) -> Result<Vec<usize>, SpecError> {
+    fn prerequisites(&self, raw: &RawTest) -> Result<Vec<usize>, Diagnostic> {
         let Some(after) = raw.after.as_ref().or(self.spec.defaults.after.as_ref()) else {
             return Ok(Vec::new());
         };
@@ -194,7 +193,7 @@ impl<'a> TestBuilder<'a> {
         Ok(indexes)
     }
 
-    fn kind(&mut self, raw: &RawTest, name: &Spanned<String>) -> Result<Kind, SpecError> {
+    fn kind(&mut self, raw: &RawTest, name: &Spanned<String>) -> Result<Kind, Diagnostic> {
         if let [(first, _), (second, span), ..] = &kinds(raw)[..] {
             let message = format!("a test cannot have both `{first}` and `{second}`");
             return Err(self
@@ -254,7 +253,7 @@ impl Test {
         transcript: &Transcript,
         document: &Document,
         span: &Range<usize>,
-    ) -> Result<(), SpecError> {
+    ) -> Result<(), Diagnostic> {
         let gives_odds =
             |step: &&Step| step.outcomes.len() > 1 && step.outcomes[0].probability.is_some();
         match transcript.steps.iter().find(gives_odds).filter(|_| self.random == Random::Seeded) {

@@ -104,7 +104,7 @@ impl Server {
         };
         match data {
             Ok(data) => reply(200, "application/json", json(&data)),
-            Err(Problem::Input(problem)) => reply(400, "text/plain", problem),
+            Err(Problem::Input(problem)) => reply(400, "text/plain", problem.message),
             Err(Problem::Fault(fault)) => reply(500, "text/plain", fault.to_string()),
         }
     }
