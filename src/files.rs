@@ -1,10 +1,12 @@
-//! Writing files.
+//! Files in memory, and writing them to disk.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::submission::Files;
+/// Contents by path, with `/` between folders.
+pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// Replaces the file in one step, so that a failure leaves the old one whole.
 pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {

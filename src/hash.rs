@@ -58,7 +58,7 @@ impl TryFrom<String> for Hash {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::submission::Files;
+    use crate::files::Files;
 
     /// Marks are tied to these hashes, so a change would flag every stored mark.
     #[test]

@@ -13,6 +13,7 @@ mod fault;
 mod files;
 mod hash;
 mod judge;
+mod limits;
 mod native;
 mod observation;
 mod parallel;

@@ -1,11 +1,12 @@
 //! What a step was seen to do. All of it came from student code: bounded, but untrusted.
 
+use std::fmt;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::drawing::Window;
-use crate::transcript::Typed;
+use crate::limits::Limit;
 use crate::value::Value;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +25,13 @@ pub struct Printed {
     pub text: String,
     /// The argument of the `input` call that ended this text, if one did.
     pub prompt: String,
+}
+
+/// One answer to a read.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Typed {
+    Line(String),
+    EndOfInput,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,19 +82,6 @@ pub enum Stop {
     DrewTooMuch,
     MissingFile(String),
     NotAProgram(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Limit {
-    Time,
-    Blocked,
-    Memory,
-    Output,
-    Disk,
-    #[cfg_attr(not(confined), expect(dead_code))]
-    Processes,
-    #[cfg_attr(not(confined), expect(dead_code))]
-    Threads,
 }
 
 /// The random draws of a run, in order.
@@ -167,6 +162,28 @@ impl Observation {
             end,
         }
     }
+}
+
+impl Typed {
+    /// `None` is the end of input.
+    pub fn line(&self) -> Option<&str> {
+        if let Typed::Line(line) = self { Some(line) } else { None }
+    }
+}
+
+impl fmt::Display for Typed {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Typed::EndOfInput => formatter.write_str("<<^D>>"),
+            Typed::Line(line) if is_reserved_input(line) => write!(formatter, "<<\\{line}>>"),
+            Typed::Line(line) => write!(formatter, "<<{line}>>"),
+        }
+    }
+}
+
+/// Whether a typed line would be taken for one of the notation's own markers.
+pub fn is_reserved_input(text: &str) -> bool {
+    matches!(text.trim_start_matches('\\'), "^D" | "...")
 }
 
 impl End {

@@ -1,8 +1,7 @@
 //! The result of grading one submission. Every report is drawn from this alone.
 
 use serde::{Deserialize, Serialize};
-
-use crate::sandbox::Isolation;
+use std::fmt;
 
 /// The version of the JSON form. Fields may be added within a version.
 pub const FORMAT: u32 = 1;
@@ -24,6 +23,25 @@ pub struct Report {
     pub python: Option<String>,
     pub notes: Vec<String>,
     pub tests: Vec<TestResult>,
+}
+
+/// How well the sandbox confined the runs.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Isolation {
+    Full,
+    Partial,
+    None,
+}
+
+impl fmt::Display for Isolation {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Isolation::Full => "full",
+            Isolation::Partial => "partial",
+            Isolation::None => "none",
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]

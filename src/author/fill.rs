@@ -3,9 +3,8 @@
 use crate::engine::steps::{self, StepRun};
 use crate::engine::{Dice, Runner, Verdict, explain};
 use crate::fault::Fault;
-use crate::judge::Mode;
 use crate::observation::{End, Observation};
-use crate::spec::{Random, Test};
+use crate::spec::{Mode, Random, Test};
 use crate::text::count;
 use crate::transcript::{Ending, Step, write};
 use crate::value::Value;

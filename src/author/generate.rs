@@ -8,9 +8,10 @@ use serde_json::json;
 
 use crate::engine::Runner;
 use crate::fault::Fault;
+use crate::observation::Typed;
 use crate::python::Checks;
 use crate::spec::{Test, snapshot};
-use crate::transcript::{Action, Step, Transcript, Typed};
+use crate::transcript::{Action, Step, Transcript};
 
 const TIME: Duration = Duration::from_secs(30);
 
@@ -44,7 +45,7 @@ pub fn draft(
     };
     let as_notation = |step: &String| match step.trim_end() {
         step if step.starts_with(">>> ") || step.starts_with("$ ") => format!("{step}\n"),
-        code => format!("{}\n", Action::Python(code.to_owned())),
+        code => format!("{}\n", Action::Code(code.to_owned())),
     };
     let fresh: String = steps.iter().map(as_notation).collect();
     let parsed = Transcript::parse(&fresh).map_err(|error| {

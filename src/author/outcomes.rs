@@ -7,10 +7,10 @@ use super::fill::{Fill, can_go_on, refusal};
 use crate::engine::explore::{Exploration, Trial};
 use crate::engine::{Dice, Runner, odds, steps};
 use crate::fault::Fault;
-use crate::judge::{self, Mode};
+use crate::judge;
 use crate::observation::{Draws, Observation};
 use crate::result::Status;
-use crate::spec::{Random, Test};
+use crate::spec::{Mode, Random, Test};
 use crate::transcript::{Outcome, Step, Transcript, write};
 
 const MAX_OUTCOMES: usize = 500;

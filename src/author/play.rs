@@ -4,9 +4,9 @@ use std::cell::RefCell;
 
 use crate::engine::{Attempt, Dice, Runner};
 use crate::fault::Fault;
-use crate::observation::{End, Observation};
+use crate::observation::{End, Observation, Typed};
 use crate::spec::Test;
-use crate::transcript::{Action, Typed};
+use crate::transcript::Action;
 
 /// The author's side of the conversation.
 pub trait Terminal {

@@ -7,9 +7,8 @@ use super::{edit, generate};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{self, Runner, Verdict};
 use crate::fault::Fault;
-use crate::judge::Mode;
 use crate::result::Status;
-use crate::spec::{Document, Drawing, Kind, Test, snapshot};
+use crate::spec::{Document, Drawing, Kind, Mode, Test, snapshot};
 use crate::transcript::Transcript;
 
 #[derive(Clone, Copy, PartialEq)]

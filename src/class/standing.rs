@@ -8,8 +8,7 @@ use super::late::Lateness;
 use super::marks::{Mark, Marks};
 use super::store::{Entry, Graded};
 use crate::hash::Hash;
-use crate::result::{Status, TestResult, rounded, show_points};
-use crate::sandbox::Isolation;
+use crate::result::{Isolation, Status, TestResult, rounded, show_points};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]

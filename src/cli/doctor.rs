@@ -6,7 +6,8 @@ use serde::Serialize;
 use super::{Exit, Format, PythonOptions, print};
 use crate::fault::{Fault, Problem};
 use crate::python::Worker;
-use crate::sandbox::{Isolation, Mechanisms};
+use crate::result::Isolation;
+use crate::sandbox::Mechanisms;
 
 #[derive(Args)]
 pub struct Doctor {

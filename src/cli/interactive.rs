@@ -9,10 +9,11 @@ use super::{Exit, PythonOptions, bad_call, print, remark};
 use crate::author::{Draft, Terminal, play};
 use crate::engine::Runner;
 use crate::fault::{Fault, OrFault, Problem};
+use crate::observation::Typed;
 use crate::sandbox::check_interrupt;
 use crate::spec::{Document, Spec};
 use crate::text::{decode_output, visible};
-use crate::transcript::{Action, Typed};
+use crate::transcript::Action;
 
 /// Lines come through a thread, so that Ctrl-C is noticed while none is typed.
 struct Keyboard(Receiver<String>);
@@ -75,7 +76,7 @@ pub(super) fn record(
     let step = match step {
         Some(step) if step.starts_with("$ ") || step.starts_with(">>> ") => step.to_owned(),
         Some(step) if step.starts_with("python") || step.starts_with("./") => format!("$ {step}"),
-        Some(code) => Action::Python(code.to_owned()).to_string(),
+        Some(code) => Action::Code(code.to_owned()).to_string(),
         None => format!("$ {}", spec.usual_command()),
     };
     let bare = Draft { name, bare_steps: &format!("{step}\n") }

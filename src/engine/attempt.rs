@@ -3,13 +3,14 @@
 use super::dialogue::{Dialogue, Role};
 use super::{Dice, Runner, runaway};
 use crate::fault::Fault;
+use crate::limits::Limit;
 use crate::native;
-use crate::observation::{End, Exception, Limit, Observation, Stop};
+use crate::observation::{End, Exception, Observation, Stop, Typed};
 use crate::python::protocol::{Code, Request};
 use crate::python::{Session, SessionOptions};
 use crate::spec::RunSettings;
 use crate::text::{decode_file, decode_output};
-use crate::transcript::{Action, Command, Typed};
+use crate::transcript::{Action, Command};
 use crate::value::Value;
 
 pub struct Attempt<'r, 'a> {
@@ -41,7 +42,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
         typist: &dyn Fn(&Observation) -> Result<Option<Typed>, Fault>,
     ) -> Result<Observation, Fault> {
         let begun = match action {
-            Action::Python(code) => self.begin_step(code)?,
+            Action::Code(code) => self.begin_step(code)?,
             Action::Command { command: Command::Cat(files), .. } => return Ok(self.cat(files)),
             Action::Command { command, input, .. } => {
                 let from_file = input.as_ref().map(|file| {
@@ -80,7 +81,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
         }
         let (mut seen, session) = dialogue.finish()?;
         runaway::steady(self.runner.submission, &mut seen);
-        if let Action::Python(code) = action {
+        if let Action::Code(code) = action {
             self.history.extend(session.is_some().then(|| (code.clone(), seen.typed.clone())));
             self.session = session;
             self.check_instructors_syntax(code, &seen.end)?;

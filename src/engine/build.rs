@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use super::{Runner, Verdict, explain};
 use crate::fault::Fault;
+use crate::files::Files;
+use crate::limits::Limits;
 use crate::native::{self, Request, Stretch};
 use crate::observation::{End, Stop};
 use crate::python::Worker;
 use crate::result::{Evidence, Excerpt};
-use crate::sandbox::{Limits, signals};
+use crate::sandbox::signals;
 use crate::spec::Build;
-use crate::submission::Files;
 use crate::text::clip;
 
 const LINES_SHOWN: usize = 20;

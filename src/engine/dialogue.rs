@@ -3,10 +3,9 @@
 use super::Dice;
 use crate::fault::Fault;
 use crate::native::{Run, Stretch};
-use crate::observation::{End, Observation, Printed, Stop};
+use crate::observation::{End, Observation, Printed, Stop, Typed};
 use crate::python::protocol::{Request, UserEvent};
 use crate::python::{Pause, Session};
-use crate::transcript::Typed;
 use crate::value::Value;
 
 /// A program that swallows `EOFError` in a loop would read for ever.

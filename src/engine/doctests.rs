@@ -7,12 +7,12 @@ use num_traits::ToPrimitive;
 use super::attempt::Attempt;
 use super::{Dice, Runner, Verdict, explain};
 use crate::fault::Fault;
-use crate::observation::{End, Frame, Stage};
+use crate::observation::{End, Frame, Stage, Typed};
 use crate::result::{Evidence, Excerpt, Status};
 use crate::source::{Reach, Source, mutants};
 use crate::spec::{Doctests, RunSettings, Test};
 use crate::text::{count, percent};
-use crate::transcript::{Action, Typed};
+use crate::transcript::Action;
 use crate::value::Value;
 
 const MAX_MUTANTS: usize = 80;
@@ -52,7 +52,7 @@ pub fn judge(runner: &mut Runner, test: &Test, doctests: &Doctests) -> Result<Ve
         Value::Str(text),
         Value::Bool(is_python)
     );
-    let suite = Suite { test, file, step: Action::Python(step) };
+    let suite = Suite { test, file, step: Action::Code(step) };
 
     let started = Instant::now();
     if let Some(verdict) = suite.must_pass(runner, &test.run, "")? {
@@ -148,7 +148,7 @@ impl Suite<'_> {
             Examples::Ran { failed, .. } if !failed.is_empty() => {
                 let Failed { line, code, expected, got, .. } = &failed[0];
                 let evidence = Evidence {
-                    step: Some(Action::Python(code.trim_end().to_owned()).to_string()),
+                    step: Some(Action::Code(code.trim_end().to_owned()).to_string()),
                     expected: Some(Excerpt::new(expected, None)),
                     got: Some(Excerpt::new(got, None)),
                     traceback: explain::own_lines(

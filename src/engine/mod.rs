@@ -25,8 +25,7 @@ use std::collections::BTreeMap;
 
 use crate::fault::Fault;
 use crate::python::Worker;
-use crate::result::{Evidence, Randomness, Report, Status, TestResult, rounded};
-use crate::sandbox::Isolation;
+use crate::result::{Evidence, Isolation, Randomness, Report, Status, TestResult, rounded};
 use crate::spec::{Kind, Random, Spec, Test};
 use crate::submission::Submission;
 

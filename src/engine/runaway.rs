@@ -2,7 +2,8 @@
 //!
 //! Where in its loop it was stopped, and how much it had printed by then, depend on the machine.
 
-use crate::observation::{End, Frame, Limit, Observation, Stop};
+use crate::limits::Limit;
+use crate::observation::{End, Frame, Observation, Stop};
 use crate::source::Source;
 use crate::submission::Submission;
 

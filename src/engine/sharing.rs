@@ -71,7 +71,7 @@ fn may_share(runner: &mut Runner, test: &Test) -> bool {
 fn has_contained_steps(test: &Test) -> bool {
     *test.has_contained_steps.get_or_init(|| {
         let steps = test.steps().iter().map(|step| match &step.action {
-            Action::Python(code) => Some(code.as_str()),
+            Action::Code(code) => Some(code.as_str()),
             Action::Command { .. } => None,
         });
         let code = steps

@@ -3,12 +3,12 @@
 use super::attempt::Attempt;
 use super::{Dice, Runner, Verdict, explain};
 use crate::fault::Fault;
-use crate::judge::{self, Difference, Matching};
-use crate::observation::{End, Observation, Stop};
+use crate::judge::{self, Difference};
+use crate::observation::{End, Observation, Stop, Typed};
 use crate::sandbox::signals;
-use crate::spec::{Credit, Test};
+use crate::spec::{Credit, Matching, Test};
 use crate::text::count;
-use crate::transcript::{Ending, Outcome, Step, Typed};
+use crate::transcript::{Ending, Outcome, Step};
 
 /// Under `credit = "each"`, the steps that are left after this many broken limits are not tried.
 const MAX_STOPS: usize = 10;

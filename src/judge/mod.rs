@@ -8,10 +8,8 @@ mod units;
 mod value;
 mod walk;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
 use crate::observation::{End, Observation, Printed};
+use crate::spec::{Matching, Mode};
 use crate::transcript::{Ending, Outcome, Pattern};
 use crate::value::Value;
 
@@ -19,32 +17,6 @@ pub use odds::{FALSE_FAILURE, Found, Sampling, Tally, WrongOdds};
 pub use text::Mismatch;
 pub use value::same_value;
 pub use walk::{Walk, approximately};
-
-/// What counts in printed text: the spec's `match`.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    #[default]
-    Text,
-    Exact,
-    Words,
-    Numbers,
-    None,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Matching {
-    pub mode: Mode,
-    pub prompts: bool,
-    pub tolerance: f64,
-    pub strict_types: bool,
-}
-
-impl Default for Matching {
-    fn default() -> Self {
-        Self { mode: Mode::Text, prompts: true, tolerance: 1e-9, strict_types: true }
-    }
-}
 
 /// Where a run first left the expected outcome.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]

@@ -4,9 +4,10 @@
 //! items so far can reach. So holes see the raw line while literal text is compared loosely, and
 //! nothing ever backtracks.
 
+use super::hole;
 use super::units::{Unit, units};
 use super::value::same_number;
-use super::{Matching, Mode, hole};
+use crate::spec::{Matching, Mode};
 use crate::transcript::{Hole, Pattern, Piece};
 
 /// Byte offsets of the first difference, in the pattern as displayed and in the printed text.

@@ -1,6 +1,6 @@
 //! Cuts text into the units that count under a mode. Whatever lies between units is ignored.
 
-use super::Mode;
+use crate::spec::Mode;
 
 /// A character, or under `numbers` a whole number, with its bytes in the text.
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, ToPrimitive};
 
-use super::Matching;
+use crate::spec::Matching;
 use crate::value::Value;
 
 const TOLERANCE_FLOOR: f64 = 1e-12;

@@ -9,8 +9,9 @@ pub use crashes::first_error;
 pub use tools::Tools;
 
 use crate::fault::Fault;
+use crate::limits::Limits;
 use crate::observation::{End, Stop};
-use crate::sandbox::{Invocation, Limits, Program, ProgramEvent, Sandbox, Scratch, Status};
+use crate::sandbox::{Invocation, Program, ProgramEvent, Sandbox, Scratch, Status};
 use crate::text::decode_output;
 use crate::value::Value;
 

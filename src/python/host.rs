@@ -9,11 +9,10 @@ use serde::de::DeserializeOwned;
 use super::protocol::frames_in_dump;
 use super::{Interpreter, embedded};
 use crate::fault::{Fault, OrFault};
-use crate::observation::Limit;
-use crate::sandbox::{
-    Event, Limits, Scratch, Spawned, Status, Watched, explain_signal, signals, trusted,
-};
-use crate::spec::{Document, show_time};
+use crate::limits::{Limit, Limits};
+use crate::sandbox::{Event, Scratch, Spawned, Status, Watched, explain_signal, signals, trusted};
+use crate::spec::Document;
+use crate::text::show_time;
 
 pub struct Host {
     watched: Watched,

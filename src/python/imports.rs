@@ -1,6 +1,6 @@
 //! What a submission's files mean for the modules that are imported ahead of its runs.
 
-use crate::submission::Files;
+use crate::files::Files;
 
 /// Slow to import, and without any effect that a program could notice.
 const WORTH_PRELOADING: [&str; 20] = [

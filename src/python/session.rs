@@ -6,8 +6,9 @@ use std::time::Duration;
 use super::protocol::{Ending, Envelope, Reply, Request, Start, frames_in_dump};
 use crate::drawing::Window;
 use crate::fault::Fault;
-use crate::observation::{Draws, End, Frame, Limit, Stop};
-use crate::sandbox::{Event, Limits, Status, Watched, signals};
+use crate::limits::{Limit, Limits};
+use crate::observation::{Draws, End, Frame, Stop};
+use crate::sandbox::{Event, Status, Watched, signals};
 use crate::text::decode_output;
 use crate::value::Value;
 

@@ -12,12 +12,11 @@ use super::protocol::{Request, Start};
 use super::server::ForkServer;
 use super::{Host, Interpreter, Pause, Session, embedded, imports};
 use crate::fault::Fault;
+use crate::files::Files;
+use crate::limits::Limits;
 use crate::native::{self, Tools};
 use crate::observation::End;
-use crate::sandbox::{
-    Limits, Pipes, Policy, Process, Protections, Sandbox, Scratch, Spawned, Watched,
-};
-use crate::submission::Files;
+use crate::sandbox::{Pipes, Policy, Process, Protections, Sandbox, Scratch, Spawned, Watched};
 use crate::value::Value;
 
 #[derive(Clone, Debug)]

@@ -14,18 +14,15 @@ mod process;
 pub mod signals;
 mod watch;
 
-use std::fmt;
 use std::path::PathBuf;
-use std::time::Duration;
-
-use serde::{Deserialize, Serialize};
 
 #[cfg(confined)]
 use linux as backend;
 #[cfg(not(confined))]
 use portable as backend;
 
-use crate::observation::Limit;
+use crate::limits::{Limit, Limits};
+
 pub use backend::*;
 pub use desktop::open_for_user;
 pub use folder::Scratch;
@@ -43,18 +40,6 @@ pub struct Policy {
     pub tools: Vec<PathBuf>,
     /// What stays unreadable even if it lies inside a readable folder.
     pub secret: Vec<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limits {
-    /// Processor time, so that a busy machine changes no grade.
-    pub time: Duration,
-    pub memory: u64,
-    /// For each of stdout and stderr.
-    pub output: u64,
-    pub disk: u64,
-    /// How many more processes a program that is not Python may start, in all.
-    pub processes: u32,
 }
 
 /// A program that is not Python, ready to start.
@@ -75,41 +60,4 @@ pub enum ProgramEvent {
     Waits { is_guess: bool },
     Ended(Status),
     Broke(Limit),
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            time: Duration::from_secs(2),
-            memory: 512 << 20,
-            output: 1 << 20,
-            disk: 64 << 20,
-            processes: 0,
-        }
-    }
-}
-
-impl Limits {
-    /// How long a run may last, apart from the time that it waits for a processor.
-    pub fn wall_time(&self) -> Duration {
-        self.time * 3 + Duration::from_secs(2)
-    }
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Isolation {
-    Full,
-    Partial,
-    None,
-}
-
-impl fmt::Display for Isolation {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Isolation::Full => "full",
-            Isolation::Partial => "partial",
-            Isolation::None => "none",
-        })
-    }
 }

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use super::backend::inspect;
 use super::backend::pipes::{self, Channel, Output, Stdin};
 use super::inlet::Inlet;
-use super::{Limits, Pipes, Process, Status, check_interrupt, folder};
+use super::{Pipes, Process, Status, check_interrupt, folder};
 use crate::fault::Fault;
-use crate::observation::Limit;
+use crate::limits::{Limit, Limits};
 
 const TICK: Duration = Duration::from_millis(10);
 /// How long a process gets to say where it is before it is killed.

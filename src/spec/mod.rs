@@ -5,6 +5,7 @@ mod document;
 mod fingerprint;
 mod harmless;
 mod load;
+mod matching;
 mod packed;
 mod programs;
 mod quantity;
@@ -28,18 +29,18 @@ use toml::Spanned;
 pub use doctests::Doctests;
 pub use document::Document;
 pub use harmless::{Harmless, Rewrite};
+pub use matching::{Matching, Mode};
 pub use packed::lab_names;
 pub use programs::Build;
-pub use quantity::{show_bytes, show_time};
 pub use rule::{Comments, Feature, Rule};
 pub use schema::schema;
 
 use crate::diagnostic::Diagnostic;
 use crate::drawing::{CompareOptions, Window};
-use crate::judge::Matching;
+use crate::files::Files;
+use crate::limits::Limits;
 use crate::result::rounded;
-use crate::sandbox::Limits;
-use crate::submission::{self, Files, Submission};
+use crate::submission::{self, Submission};
 use crate::transcript::{Step, Transcript};
 
 /// The newest `format` that this release reads.

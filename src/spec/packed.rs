@@ -7,8 +7,8 @@ use tempfile::TempDir;
 
 use crate::diagnostic::Diagnostic;
 use crate::embedded;
-use crate::files::write_files;
-use crate::submission::{self, Files};
+use crate::files::{Files, write_files};
+use crate::submission;
 
 static LABS: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Spec;
 use crate::diagnostic::Diagnostic;
-use crate::sandbox::Limits;
+use crate::limits::Limits;
 use crate::transcript::{Action, Command};
 
 #[derive(Debug)]

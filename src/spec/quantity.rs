@@ -5,7 +5,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-const SIZE_UNITS: [(&str, u64); 4] = [("GB", 1 << 30), ("MB", 1 << 20), ("KB", 1 << 10), ("B", 1)];
+use crate::text::SIZE_UNITS;
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "toml::Value")]
@@ -52,14 +52,4 @@ impl TryFrom<toml::Value> for Size {
             .map(|bytes| Size(bytes as u64))
             .ok_or("a size is text with a unit, such as \"512MB\" or \"64KB\"")
     }
-}
-
-pub fn show_time(time: Duration) -> String {
-    let seconds = time.as_millis() as f64 / 1000.0;
-    format!("{seconds} second{}", if seconds == 1.0 { "" } else { "s" })
-}
-
-pub fn show_bytes(bytes: u64) -> String {
-    let (unit, size) = SIZE_UNITS.into_iter().find(|(_, size)| bytes >= *size).unwrap_or(("B", 1));
-    format!("{} {unit}", (bytes as f64 / size as f64 * 10.0).round() / 10.0)
 }

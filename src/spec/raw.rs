@@ -13,8 +13,7 @@ use toml::Spanned;
 
 use super::doctests::RawDoctests;
 use super::quantity::{Size, Time};
-use super::{Credit, Harmless, Load, Random, Rule};
-use crate::judge::Mode;
+use super::{Credit, Harmless, Load, Mode, Random, Rule};
 
 /// Read first and alone, so that a newer spec is named as such and not for its new keys.
 #[derive(Deserialize)]

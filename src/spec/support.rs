@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Spec;
-use crate::submission::{self, Files};
+use crate::files::Files;
+use crate::submission;
 use crate::text::mentions;
 
 const NOT_SUPPORT: [&str; 5] = ["spec.toml", "checks.py", "snapshots", "starter", "provided"];

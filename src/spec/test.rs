@@ -7,12 +7,12 @@ use toml::Spanned;
 
 use super::quantity::Size;
 use super::raw::{RawSpec, RawTest};
-use super::{Budget, Document, Drawing, Kind, Random, RunSettings, Test, show_bytes, snapshot};
+use super::{Budget, Document, Drawing, Kind, Matching, Mode, Random, RunSettings, Test, snapshot};
 use crate::diagnostic::Diagnostic;
 use crate::drawing::CompareOptions;
-use crate::judge::{Matching, Mode};
-use crate::sandbox::Limits;
+use crate::limits::Limits;
 use crate::submission::is_python;
+use crate::text::show_bytes;
 use crate::transcript::{Step, Transcript};
 
 const MEMORY: RangeInclusive<u64> = 32 << 20..=64 << 30;

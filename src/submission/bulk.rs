@@ -10,7 +10,8 @@ use zip::ZipArchive;
 use super::archive::{HAS_PASSWORD, damaged, parts, parts_inside};
 use super::folder::{Folder, is_generated};
 use super::{Container, is_clutter, read_at_most, spec_paths};
-use crate::spec::{Spec, show_bytes};
+use crate::spec::Spec;
+use crate::text::show_bytes;
 
 /// How many single folders may be wrapped around a class.
 const MAX_WRAPPERS: usize = 2;

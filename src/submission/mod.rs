@@ -7,7 +7,7 @@ mod gather;
 mod locate;
 mod source;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use archive::Archive;
@@ -17,11 +17,10 @@ pub use gather::{Part, Share};
 pub use locate::{holds, is_pattern, is_source, is_zip, matches};
 pub use source::is_python;
 
+use crate::files::Files;
 use crate::hash::Hash;
-use crate::spec::{Spec, show_bytes};
-
-/// Contents by path, with `/` between folders.
-pub type Files = BTreeMap<String, Vec<u8>>;
+use crate::spec::Spec;
+use crate::text::show_bytes;
 
 /// The folder in which `check` saves pictures, which is no part of anyone's work.
 pub const PICTURES: &str = "gradelark-pictures";

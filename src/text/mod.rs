@@ -3,6 +3,8 @@
 mod encoding;
 mod visible;
 
+use std::time::Duration;
+
 pub use encoding::{SavedAs, decode_file, decode_output, stray_byte};
 pub use visible::{is_ci_command, is_invisible, log_line, visible};
 
@@ -46,6 +48,19 @@ pub fn percent(share: f64) -> String {
         "{}%",
         if places > 0 { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits }
     )
+}
+
+pub const SIZE_UNITS: [(&str, u64); 4] =
+    [("GB", 1 << 30), ("MB", 1 << 20), ("KB", 1 << 10), ("B", 1)];
+
+pub fn show_time(time: Duration) -> String {
+    let seconds = time.as_millis() as f64 / 1000.0;
+    format!("{seconds} second{}", if seconds == 1.0 { "" } else { "s" })
+}
+
+pub fn show_bytes(bytes: u64) -> String {
+    let (unit, size) = SIZE_UNITS.into_iter().find(|(_, size)| bytes >= *size).unwrap_or(("B", 1));
+    format!("{} {unit}", (bytes as f64 / size as f64 * 10.0).round() / 10.0)
 }
 
 /// "a", "a and b", "a, b and c".

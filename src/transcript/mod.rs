@@ -13,6 +13,7 @@ use num_rational::BigRational;
 pub use command::Command;
 pub use pattern::{Hole, Pattern, Piece};
 
+use crate::observation::Typed;
 use crate::value::Value;
 
 #[derive(Clone, Debug, Default)]
@@ -38,13 +39,10 @@ pub struct Step {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    Python(String),
+    /// A `>>>` step, in the language of the test's module.
+    Code(String),
     /// `input` is the file that it reads in place of a dialogue.
-    Command {
-        line: String,
-        command: Command,
-        input: Option<String>,
-    },
+    Command { line: String, command: Command, input: Option<String> },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,12 +52,6 @@ pub struct Outcome {
     pub printed: Vec<Pattern>,
     pub typed: Vec<Typed>,
     pub ending: Ending,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Typed {
-    Line(String),
-    EndOfInput,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,7 +78,7 @@ impl Step {
     /// Whether later steps may depend on it.
     pub fn leaves_state(&self) -> bool {
         !self.expects_something()
-            || matches!(&self.action, Action::Python(code) if code.contains(" = "))
+            || matches!(&self.action, Action::Code(code) if code.contains(" = "))
     }
 
     /// False for a step that only prepares for later ones.
@@ -102,31 +94,10 @@ impl Step {
 impl fmt::Display for Action {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Action::Python(code) => write!(formatter, ">>> {}", code.replace('\n', "\n... ")),
+            Action::Code(code) => write!(formatter, ">>> {}", code.replace('\n', "\n... ")),
             Action::Command { line, .. } => write!(formatter, "$ {line}"),
         }
     }
-}
-
-impl Typed {
-    /// `None` is the end of input.
-    pub fn line(&self) -> Option<&str> {
-        if let Typed::Line(line) = self { Some(line) } else { None }
-    }
-}
-
-impl fmt::Display for Typed {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Typed::EndOfInput => formatter.write_str("<<^D>>"),
-            Typed::Line(line) if is_reserved_input(line) => write!(formatter, "<<\\{line}>>"),
-            Typed::Line(line) => write!(formatter, "<<{line}>>"),
-        }
-    }
-}
-
-fn is_reserved_input(text: &str) -> bool {
-    matches!(text.trim_start_matches('\\'), "^D" | "...")
 }
 
 /// Whether `line` starts like a marker, behind any backslashes.

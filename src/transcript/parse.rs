@@ -6,15 +6,15 @@ use num_traits::{One, Zero};
 
 use super::pattern::LineEnd;
 use super::{
-    Action, Command, Ending, Outcome, ParseError, Pattern, Step, Transcript, Typed,
-    is_reserved_input, resembles_marker,
+    Action, Command, Ending, Outcome, ParseError, Pattern, Step, Transcript, resembles_marker,
 };
+use crate::observation::{Typed, is_reserved_input};
 use crate::value::Value;
 
 const ESCAPE_HELP: &str = "put a backslash before a marker that is meant as printed text";
 
 pub(super) enum Line<'a> {
-    Python(&'a str),
+    Code(&'a str),
     Command(&'a str),
     Value(&'a str),
     Raised(&'a str),
@@ -26,7 +26,7 @@ pub(super) fn classify(line: &str) -> Line<'_> {
     let is_probability =
         |text: &str| text.chars().all(|c| c.is_ascii_digit() || "/.% ".contains(c));
     if let Some(code) = after_marker(line, ">>>") {
-        Line::Python(code)
+        Line::Code(code)
     } else if let Some(command) = after_marker(line, "$").filter(|rest| !rest.trim().is_empty()) {
         Line::Command(command.trim())
     } else if let Some(value) = after_marker(line, "=>") {
@@ -76,11 +76,11 @@ impl Transcript {
 fn parse_step(lines: &[&str], line: usize) -> Result<Step, ParseError> {
     let mut start = line + 1;
     let action = match classify(lines[line]) {
-        Line::Python(first) => {
+        Line::Code(first) => {
             let more = lines[start..].iter().map_while(|line| after_marker(line, "..."));
             let code: Vec<&str> = [first].into_iter().chain(more).collect();
             start = line + code.len();
-            Action::Python(code.join("\n"))
+            Action::Code(code.join("\n"))
         }
         Line::Command(written) => {
             let (command, input) =
@@ -92,7 +92,7 @@ fn parse_step(lines: &[&str], line: usize) -> Result<Step, ParseError> {
             return Err(error(line, "a transcript must begin with a step", help));
         }
     };
-    let is_step = |line: &&str| matches!(classify(line), Line::Python(_) | Line::Command(_));
+    let is_step = |line: &&str| matches!(classify(line), Line::Code(_) | Line::Command(_));
     let end = lines[start..].iter().position(is_step).map_or(lines.len(), |offset| start + offset);
     let is_bare = |line: &&str| {
         line.trim().is_empty() || line.starts_with("<<") && line.trim_end().ends_with(">>")

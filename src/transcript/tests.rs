@@ -1,8 +1,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::judge::{self, Matching, Mode};
+use crate::judge;
 use crate::observation::{End, Observation, Printed};
+use crate::spec::{Matching, Mode};
 use crate::testing::seeded;
 use crate::value::tests::plain_values;
 
@@ -122,7 +123,7 @@ fn every_kind_of_line_is_understood() {
     More? <<...>>
     ";
     let steps = Transcript::parse(text).unwrap().steps;
-    assert_eq!(steps[0].action, Action::Python("# why\nf(2)".into()));
+    assert_eq!(steps[0].action, Action::Code("# why\nf(2)".into()));
     let first = &steps[0].outcomes[0];
     assert_eq!(first.typed, [Typed::Line("Ada".into()), Typed::EndOfInput]);
     assert_eq!(first.printed[1].to_string(), "--- Menu ---\nC:\\new {{\\d{2}}} cout << x\n");

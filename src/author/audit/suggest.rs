@@ -10,11 +10,10 @@ use super::Survivor;
 use crate::author::fill::{can_go_on, refusal};
 use crate::engine::{Dice, Runner, explain, steps};
 use crate::fault::Fault;
-use crate::judge::Mode;
 use crate::observation::{End, Exception};
 use crate::python::Worker;
 use crate::source::{Literals, vary_code, vary_numbers};
-use crate::spec::{Random, Spec, Test};
+use crate::spec::{Mode, Random, Spec, Test};
 use crate::submission::Submission;
 use crate::text::mentions;
 use crate::transcript::{Action, Step, Transcript, write};
@@ -187,10 +186,9 @@ fn bare(step: &Step) -> String {
 fn variants(step: &Step, wanted: &Literals) -> Vec<String> {
     let typed = typed_lines(step).concat();
     let actions: Vec<String> = match &step.action {
-        Action::Python(code) => vary_code(code, wanted)
-            .into_iter()
-            .map(|code| Action::Python(code).to_string())
-            .collect(),
+        Action::Code(code) => {
+            vary_code(code, wanted).into_iter().map(|code| Action::Code(code).to_string()).collect()
+        }
         command => vary_numbers(&command.to_string(), wanted),
     };
     let inputs =

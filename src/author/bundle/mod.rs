@@ -13,9 +13,9 @@ pub use gradescope::for_gradescope;
 pub use students::for_students;
 
 use crate::fault::Problem;
-use crate::files::{is_program, replace_file};
+use crate::files::{Files, is_program, replace_file};
 use crate::spec::Spec;
-use crate::submission::{Files, is_zip};
+use crate::submission::is_zip;
 
 pub struct Packed {
     files: Files,

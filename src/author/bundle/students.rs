@@ -5,12 +5,12 @@ use toml::Value;
 use super::{Packed, bare_table, name_of, read, under};
 use crate::engine;
 use crate::fault::{OrFault, Problem};
-use crate::files::write_files;
+use crate::files::{Files, write_files};
 use crate::python::{Launch, Worker};
 use crate::result::Status;
 use crate::source::{self, Source};
 use crate::spec::{Kind, Spec, Test, snapshot};
-use crate::submission::{Files, Submission};
+use crate::submission::Submission;
 use crate::text::{count, decode_file};
 
 pub fn for_students(spec: &Spec, launch: Launch) -> Result<Packed, Problem> {

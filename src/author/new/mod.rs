@@ -6,14 +6,15 @@ use crate::author::draft::Draft;
 use crate::author::play::{Terminal, play};
 use crate::engine::{self, Runner};
 use crate::fault::{Fault, Problem};
-use crate::observation::End;
+use crate::files::Files;
+use crate::observation::{End, Typed};
 use crate::python::protocol::Request;
 use crate::python::{Pause, SessionOptions, Worker};
 use crate::source::{self, Source};
 use crate::spec::{Document, Spec, schema};
-use crate::submission::{self, Files, Submission, is_python};
+use crate::submission::{self, Submission, is_python};
 use crate::text::{decode_file, mentions};
-use crate::transcript::{Action, Typed};
+use crate::transcript::Action;
 use crate::value::Value;
 
 const HEAD: &str = include_str!("head.toml");
@@ -171,7 +172,7 @@ impl Writer<'_> {
         for (owner, examples) in self.examples(file, source)? {
             let steps: String = examples
                 .iter()
-                .map(|code| format!("{}\n", Action::Python(code.trim_end().to_owned())))
+                .map(|code| format!("{}\n", Action::Code(code.trim_end().to_owned())))
                 .collect();
             let name = match (owner.as_str(), is_main) {
                 ("", _) => file.to_owned(),

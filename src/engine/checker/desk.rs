@@ -11,12 +11,13 @@ use crate::engine::attempt::{Attempt, Begun};
 use crate::engine::dialogue::{Dialogue, Role};
 use crate::engine::{Runner, Verdict, explain};
 use crate::fault::Fault;
-use crate::observation::{Draws, End, Frame, Limit, Observation, Stop};
+use crate::limits::Limit;
+use crate::observation::{Draws, End, Frame, Observation, Stop, Typed};
 use crate::result::{Evidence, Excerpt, Picture, Status};
 use crate::spec::Test;
 use crate::submission::is_python;
 use crate::text::{clip, decode_file};
-use crate::transcript::{Action, Command, Typed};
+use crate::transcript::{Action, Command};
 
 /// Older runs are ended and forgotten.
 const MAX_KEPT: usize = 16;
@@ -82,10 +83,10 @@ impl<'r, 'a> Desk<'r, 'a> {
             |file: Option<String>| file.unwrap_or_else(|| self.test.run.module.clone());
         Ok(match request {
             Request::Start { code, shown } => {
-                self.end_runs(|run| matches!(run.action, Action::Python(_)))?;
+                self.end_runs(|run| matches!(run.action, Action::Code(_)))?;
                 self.attempt.renew();
                 let begun = self.attempt.begin_step(&code)?;
-                json!(self.add(Action::Python(code), begun, shown)?)
+                json!(self.add(Action::Code(code), begun, shown)?)
             }
             Request::Run { file, arguments, window } => {
                 json!(self.run_program(
@@ -279,7 +280,7 @@ impl<'r, 'a> Desk<'r, 'a> {
             }
             End::Exited(status) => {
                 state.exit = Some(*status);
-                matches!(run.action, Action::Python(_)).then_some("exit")
+                matches!(run.action, Action::Code(_)).then_some("exit")
             }
             End::Raised(error) if error.is_a("MemoryError") => Some("memory"),
             End::Raised(error) => {
@@ -333,7 +334,7 @@ impl<'r, 'a> Desk<'r, 'a> {
         // Steps build on each other. A program stands alone, so earlier ones would only confuse.
         let shown = self.runs.iter().rev().filter(|run| run.shown).enumerate();
         let shown: Vec<&Run> = shown
-            .take_while(|(index, run)| *index == 0 || matches!(run.action, Action::Python(_)))
+            .take_while(|(index, run)| *index == 0 || matches!(run.action, Action::Code(_)))
             .map(|(_, run)| run)
             .collect();
         let entry = |run: &&Run| {

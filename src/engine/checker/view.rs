@@ -5,9 +5,9 @@ use std::fmt;
 use serde_json::{Value as Json, json};
 
 use crate::drawing::{Window, shapes};
+use crate::observation::Typed;
 use crate::python::protocol::UserEvent;
 use crate::text::clip;
-use crate::transcript::Typed;
 use crate::value::Value;
 
 pub enum Input {

@@ -2,11 +2,12 @@
 
 use super::names;
 use crate::engine::Runner;
-use crate::observation::{End, Exception, Frame, Limit, Stage, Stop};
-use crate::sandbox::{Limits, explain_signal};
-use crate::spec::{Test, show_bytes, show_time};
+use crate::limits::{Limit, Limits};
+use crate::observation::{End, Exception, Frame, Stage, Stop};
+use crate::sandbox::explain_signal;
+use crate::spec::Test;
 use crate::submission::is_python;
-use crate::text::clip;
+use crate::text::{clip, show_bytes, show_time};
 use crate::transcript::Ending;
 
 /// The message, and a line of the student's that the traceback does not have.

@@ -4,10 +4,10 @@ use crate::drawing::svg;
 use crate::engine::Runner;
 use crate::engine::steps::StepRun;
 use crate::judge::Difference;
-use crate::observation::{End, Frame, Observation};
+use crate::observation::{End, Frame, Observation, Typed};
 use crate::result::{Evidence, Excerpt, Picture, SourceLine};
 use crate::text::clip;
-use crate::transcript::{Ending, Outcome, Step, Typed};
+use crate::transcript::{Ending, Outcome, Step};
 use crate::value::Value;
 
 const MAX_EARLIER_STEPS: usize = 12;

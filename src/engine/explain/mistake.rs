@@ -1,8 +1,9 @@
 //! Words for a run that ended well enough, but printed, read or returned the wrong thing.
 
 use crate::engine::steps::StepRun;
-use crate::judge::{Difference, Matching, Mismatch, Mode, same_value, text_mismatch};
+use crate::judge::{Difference, Mismatch, same_value, text_mismatch};
 use crate::observation::{End, Observation, Printed};
+use crate::spec::{Matching, Mode};
 use crate::text::{clip, count};
 use crate::transcript::{Action, Ending, Outcome, Pattern};
 use crate::value::Value;

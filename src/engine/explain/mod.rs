@@ -47,8 +47,8 @@ pub fn failed_step(runner: &Runner, test: &Test, steps: &[Step], run: &StepRun) 
 /// How a message speaks of a step.
 pub fn subject(action: &Action) -> String {
     match action {
-        Action::Python(code) if code.len() <= 60 && !code.contains('\n') => format!("`{code}`"),
-        Action::Python(_) => "Your code".into(),
+        Action::Code(code) if code.len() <= 60 && !code.contains('\n') => format!("`{code}`"),
+        Action::Code(_) => "Your code".into(),
         Action::Command { line, .. } if line.starts_with("cat ") => "The file".into(),
         Action::Command { .. } => "Your program".into(),
     }

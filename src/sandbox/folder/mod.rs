@@ -14,8 +14,7 @@ use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 
 use crate::fault::{Fault, OrFault};
-use crate::files::is_program;
-use crate::submission::Files;
+use crate::files::{Files, is_program};
 
 /// Laid files and folders get this time, so any write shows and an untouched folder can be reused.
 const LAID_AT: Duration = Duration::from_secs(1_000_000_000);

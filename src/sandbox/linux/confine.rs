@@ -14,7 +14,8 @@ use super::files;
 use super::privilege::Identity;
 use super::syscalls::Filters;
 use crate::fault::{Fault, OrFault};
-use crate::sandbox::{Isolation, Policy, Scratch};
+use crate::result::Isolation;
+use crate::sandbox::{Policy, Scratch};
 
 const MAX_OPEN_FILES: u64 = 256;
 

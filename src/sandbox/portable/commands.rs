@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::pipes::Inherited;
 use crate::fault::Fault;
-use crate::sandbox::{Isolation, Policy, Scratch};
+use crate::result::Isolation;
+use crate::sandbox::{Policy, Scratch};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Protections;

@@ -7,8 +7,8 @@ use std::process::Command;
 
 use super::{Packed, bare_table, name_of, read, under};
 use crate::fault::{OrFault, Problem};
+use crate::files::Files;
 use crate::spec::{Document, Kind, Spec};
-use crate::submission::Files;
 use crate::text::count;
 
 const SCRIPTS: [(&str, &str); 2] =

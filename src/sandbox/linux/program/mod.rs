@@ -17,9 +17,9 @@ use rustix::process::{Pid, PidfdFlags, WaitId, WaitIdOptions};
 
 use super::Spawned;
 use crate::fault::{Fault, OrFault};
-use crate::observation::Limit;
+use crate::limits::{Limit, Limits};
 use crate::sandbox::inlet::Inlet;
-use crate::sandbox::{Invocation, Limits, Process, ProgramEvent, Status, check_interrupt, folder};
+use crate::sandbox::{Invocation, Process, ProgramEvent, Status, check_interrupt, folder};
 use family::{Family, Wait};
 use listener::{Call, Intent, Listener};
 use terminal::Terminal;

@@ -1,0 +1,30 @@
+//! How closely a run must match what is expected.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// What counts in printed text: the spec's `match`.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Text,
+    Exact,
+    Words,
+    Numbers,
+    None,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Matching {
+    pub mode: Mode,
+    pub prompts: bool,
+    pub tolerance: f64,
+    pub strict_types: bool,
+}
+
+impl Default for Matching {
+    fn default() -> Self {
+        Self { mode: Mode::Text, prompts: true, tolerance: 1e-9, strict_types: true }
+    }
+}
