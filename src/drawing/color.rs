@@ -32,10 +32,10 @@ const FAMILIAR: [(u32, &str); 18] = [
 
 impl Color {
     #[cfg(test)]
-    pub(super) const WHITE: Color = Color(0xffffff);
+    pub const WHITE: Color = Color(0xffffff);
 
     /// A name that turtle accepts for this colour: a familiar word, or else its digits.
-    pub(super) fn name(self) -> String {
+    pub fn name(self) -> String {
         match FAMILIAR.iter().find(|(rgb, _)| *rgb == self.0) {
             Some((_, name)) => (*name).to_owned(),
             None => self.to_string(),

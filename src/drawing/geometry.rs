@@ -13,65 +13,65 @@ pub struct Point {
 }
 
 impl Point {
-    pub(super) const fn new(x: f64, y: f64) -> Self {
+    pub const fn new(x: f64, y: f64) -> Self {
         Point { x, y }
     }
 
-    pub(super) fn at_angle(radians: f64) -> Self {
+    pub fn at_angle(radians: f64) -> Self {
         Point::new(radians.cos(), radians.sin())
     }
 
-    pub(super) fn dot(self, other: Point) -> f64 {
+    pub fn dot(self, other: Point) -> f64 {
         self.x * other.x + self.y * other.y
     }
 
-    pub(super) fn cross(self, other: Point) -> f64 {
+    pub fn cross(self, other: Point) -> f64 {
         self.x * other.y - self.y * other.x
     }
 
-    pub(super) fn length(self) -> f64 {
+    pub fn length(self) -> f64 {
         self.dot(self).sqrt()
     }
 
-    pub(super) fn distance(self, other: Point) -> f64 {
+    pub fn distance(self, other: Point) -> f64 {
         (self - other).length()
     }
 
-    pub(super) fn angle(self) -> f64 {
+    pub fn angle(self) -> f64 {
         self.y.atan2(self.x)
     }
 
     /// The signed angle from this direction to another, counterclockwise.
-    pub(super) fn turn_to(self, other: Point) -> f64 {
+    pub fn turn_to(self, other: Point) -> f64 {
         self.cross(other).atan2(self.dot(other))
     }
 
-    pub(super) fn scaled(self, scale: Point) -> Point {
+    pub fn scaled(self, scale: Point) -> Point {
         Point::new(self.x * scale.x, self.y * scale.y)
     }
 
-    pub(super) fn unscaled(self, scale: Point) -> Point {
+    pub fn unscaled(self, scale: Point) -> Point {
         Point::new(self.x / scale.x, self.y / scale.y)
     }
 
-    pub(super) fn rounded(self, decimals: i32) -> Point {
+    pub fn rounded(self, decimals: i32) -> Point {
         Point::new(rounded(self.x, decimals), rounded(self.y, decimals))
     }
 
     /// Left to right, then upward.
-    pub(super) fn order(&self, other: &Point) -> Ordering {
+    pub fn order(&self, other: &Point) -> Ordering {
         self.x.total_cmp(&other.x).then(self.y.total_cmp(&other.y))
     }
 }
 
-pub(super) fn rounded(value: f64, decimals: i32) -> f64 {
+pub fn rounded(value: f64, decimals: i32) -> f64 {
     let factor = 10f64.powi(decimals.max(0));
     // Adding zero turns -0.0 into 0.0.
     (value * factor).round() / factor + 0.0
 }
 
 /// How many more decimals than a pixel a coordinate needs at this scale.
-pub(super) fn extra_decimals(pixels_per_unit: f64) -> i32 {
+pub fn extra_decimals(pixels_per_unit: f64) -> i32 {
     pixels_per_unit.abs().log10().ceil() as i32
 }
 
@@ -112,7 +112,7 @@ impl Mul<f64> for Point {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Edge {
+pub struct Edge {
     pub from: Point,
     pub to: Point,
 }
@@ -168,17 +168,17 @@ impl Edge {
     }
 }
 
-pub(super) fn path_edges(points: &[Point]) -> impl Iterator<Item = Edge> + '_ {
+pub fn path_edges(points: &[Point]) -> impl Iterator<Item = Edge> + '_ {
     points.windows(2).map(|pair| Edge::new(pair[0], pair[1]))
 }
 
-pub(super) fn ring_edges(points: &[Point]) -> impl Iterator<Item = Edge> + '_ {
+pub fn ring_edges(points: &[Point]) -> impl Iterator<Item = Edge> + '_ {
     let next = points.iter().cycle().skip(1);
     points.iter().zip(next).map(|(&from, &to)| Edge::new(from, to))
 }
 
 /// The lower left and the upper right corner of the box around some points.
-pub(super) fn bounds(points: impl IntoIterator<Item = Point>) -> Option<(Point, Point)> {
+pub fn bounds(points: impl IntoIterator<Item = Point>) -> Option<(Point, Point)> {
     points.into_iter().fold(None, |corners, point| {
         let (low, high) = corners.unwrap_or((point, point));
         Some((

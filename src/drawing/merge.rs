@@ -11,7 +11,7 @@ const MOST_DIRECTIONS_PER_BUNDLE: usize = 8;
 
 /// How far edges may be from one line, in radians and in pixels.
 #[derive(Clone, Copy)]
-pub(super) struct Slack {
+pub struct Slack {
     angle: f64,
     distance: f64,
 }
@@ -23,7 +23,7 @@ impl Slack {
     pub const BY_EYE: Slack = Slack { angle: 0.02, distance: 0.75 };
 }
 
-pub(super) fn merge_collinear(edges: &[Edge], slack: Slack) -> Vec<Edge> {
+pub fn merge_collinear(edges: &[Edge], slack: Slack) -> Vec<Edge> {
     merge_between_joints(edges, slack, &|_| false)
 }
 

@@ -1,21 +1,36 @@
-//! What a turtle program drew: its shapes, its picture, and how it differs from another drawing.
+//! What a turtle program drew: its data, its stored notation, its shapes and its SVG picture.
 //!
 //! Positions are in the program's own coordinates. Widths, diameters and tolerances are in pixels.
+//! `judge::drawing` compares two drawings.
 
-mod color;
-mod compare;
-mod geometry;
-mod merge;
+pub mod color;
+pub mod geometry;
+pub mod merge;
 mod notation;
 mod shapes;
-mod strokes;
+pub mod strokes;
 mod svg;
 #[cfg(test)]
-mod testing;
-mod window;
+pub mod testing;
+pub mod window;
 
-pub use compare::{CompareOptions, DifferenceKind, compare};
 pub use notation::{parse, print};
-pub use shapes::shapes;
+pub use shapes::{Figure, shapes};
 pub use svg::svg;
 pub use window::Window;
+
+/// How closely a drawing must match the recorded one.
+///
+/// A spec holds these options, so they are defined here, where `spec` can use them without `judge`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CompareOptions {
+    /// In pixels.
+    pub tolerance: f64,
+    pub colors: bool,
+}
+
+impl Default for CompareOptions {
+    fn default() -> Self {
+        CompareOptions { tolerance: 2.0, colors: true }
+    }
+}

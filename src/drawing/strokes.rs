@@ -10,7 +10,7 @@ use super::window::{Item, Window};
 const DECIMALS: i32 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Pen {
+pub struct Pen {
     pub color: Color,
     hundredths_wide: u32,
 }
@@ -26,7 +26,7 @@ impl Pen {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Dot {
+pub struct Dot {
     pub at: Point,
     pub diameter: f64,
     pub color: Color,
@@ -34,12 +34,12 @@ pub(super) struct Dot {
     pub layer: usize,
 }
 
-pub(super) fn to_pixels(point: Point, scale: Point) -> Point {
+pub fn to_pixels(point: Point, scale: Point) -> Point {
     point.scaled(scale).rounded(DECIMALS)
 }
 
 /// The distinct edges that each pen drew, sorted.
-pub(super) fn edges_by_pen(window: &Window, scale: Point) -> BTreeMap<Pen, Vec<Edge>> {
+pub fn edges_by_pen(window: &Window, scale: Point) -> BTreeMap<Pen, Vec<Edge>> {
     let mut by_pen: BTreeMap<Pen, Vec<Edge>> = BTreeMap::new();
     for item in window.items() {
         let Some((pen, points)) = stroke_of(item) else {
@@ -61,7 +61,7 @@ pub(super) fn edges_by_pen(window: &Window, scale: Point) -> BTreeMap<Pen, Vec<E
 }
 
 /// A turtle that moves nowhere with its pen down leaves a dot, which a line from there then hides.
-pub(super) fn visible_dots(window: &Window, scale: Point) -> Vec<Dot> {
+pub fn visible_dots(window: &Window, scale: Point) -> Vec<Dot> {
     let key = |point: Point, color: Color| (point.x.to_bits(), point.y.to_bits(), color);
     let mut dots = Vec::new();
     let mut widest_line_at = HashMap::new();

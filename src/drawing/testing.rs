@@ -37,6 +37,11 @@ pub fn window(items: Vec<Item>) -> Window {
     Window::try_from(snapshot).unwrap()
 }
 
+/// A window with world coordinates: `scale` is in pixels to a unit.
+pub fn scaled_window(items: Vec<Item>, (x, y): Xy) -> Window {
+    Window::try_from(Snapshot { items, scale: Point::new(x, y), ..window(vec![]).0 }).unwrap()
+}
+
 pub fn points(path: &[Xy]) -> Vec<Point> {
     path.iter().map(|&(x, y)| Point::new(x, y)).collect()
 }
@@ -148,7 +153,6 @@ fn window_of<N: Strategy<Value = f64>>(
                 _ => Item::Text(Text { size, color, ..text(&words, path[0]) }),
             },
         );
-    (prop::collection::vec(item, 0..8), scale.clone(), scale).prop_map(|(items, x, y)| {
-        Window::try_from(Snapshot { items, scale: Point::new(x, y), ..window(vec![]).0 }).unwrap()
-    })
+    (prop::collection::vec(item, 0..8), scale.clone(), scale)
+        .prop_map(|(items, x, y)| scaled_window(items, (x, y)))
 }

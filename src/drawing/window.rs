@@ -81,18 +81,18 @@ impl Anchor {
     }
 
     /// 0 on the left, 1 in the middle and 2 on the right.
-    pub(super) fn column(self) -> usize {
+    pub fn column(self) -> usize {
         self as usize % 3
     }
 
     /// 0 at the top, 1 in the middle and 2 at the bottom.
-    pub(super) fn row(self) -> usize {
+    pub fn row(self) -> usize {
         self as usize / 3
     }
 }
 
 impl Text {
-    pub(super) fn size_in_pixels(&self) -> f64 {
+    pub fn size_in_pixels(&self) -> f64 {
         self.size * 96.0 / 72.0
     }
 }

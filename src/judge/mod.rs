@@ -1,5 +1,6 @@
 //! Observation against expectation. Nothing here does I/O.
 
+pub mod drawing;
 mod hole;
 mod odds;
 mod prompt;

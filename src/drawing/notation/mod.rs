@@ -25,7 +25,6 @@ mod tests {
 
     use super::*;
     use crate::drawing::testing::{any_window, config, line, window};
-    use crate::drawing::{CompareOptions, compare};
 
     const EXAMPLE: &str = r#"window 600 400 background #ffffff
 title "A \"flag\"\n"
@@ -72,10 +71,9 @@ text "two  words" #000000 font "Times New Roman" size 8 bold italic anchor sw at
         #![proptest_config(config())]
 
         #[test]
-        fn a_stored_drawing_matches_its_source(source in any_window()) {
+        fn a_stored_drawing_is_written_back_unchanged(source in any_window()) {
             let stored = parse(&print(&source)).unwrap();
             prop_assert_eq!(print(&stored), print(&source));
-            prop_assert_eq!(compare(&stored, &source, CompareOptions::default()), None);
         }
 
         #[test]

@@ -108,11 +108,8 @@ fn texts_count() {
 
 #[test]
 fn worlds_match_by_coordinates_or_on_screen_but_not_mirrored() {
-    let world = |end: Xy, x_scale, y_scale| {
-        let mut drawing = window(vec![line(&[(0., 0.), end])]);
-        drawing.0.scale = Point::new(x_scale, y_scale);
-        drawing
-    };
+    let world =
+        |end: Xy, x_scale, y_scale| scaled_window(vec![line(&[(0., 0.), end])], (x_scale, y_scale));
     let against =
         |actual| compare(&world((1., 1.5), 100., 100.), &actual, CompareOptions::default());
     assert_eq!(against(world((1., 1.5), 80., 120.)), None);
@@ -143,6 +140,12 @@ proptest! {
         pieces.push(line(&[(x, 0.), (x, 400.)]));
         prop_assert!(verdict(&whole, &pieces).ends_with("should not be there"));
         prop_assert!(verdict(&pieces, &whole).ends_with("is missing"));
+    }
+
+    #[test]
+    fn a_stored_drawing_matches_its_source(source in any_window()) {
+        let stored = crate::drawing::parse(&print(&source)).unwrap();
+        prop_assert_eq!(compare(&stored, &source, CompareOptions::default()), None);
     }
 
     #[test]

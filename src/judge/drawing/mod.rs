@@ -12,30 +12,18 @@ mod texts;
 use std::cell::Cell;
 use std::fmt;
 
-use super::geometry::Point;
-use super::notation::print;
-use super::window::Window;
+use crate::drawing::geometry::Point;
+use crate::drawing::{Window, print};
 use raster::{Grid, Raster};
 use scene::Scene;
+
+pub use crate::drawing::CompareOptions;
 
 /// Recorded positions are rounded, so nothing finer can be asked for.
 const FINEST_TOLERANCE: f64 = 0.05;
 const COARSEST_TOLERANCE: f64 = 1e4;
 /// About a second of work. A count of steps gives the same verdict on every machine.
 const MOST_STEPS: usize = 40_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct CompareOptions {
-    /// In pixels.
-    pub tolerance: f64,
-    pub colors: bool,
-}
-
-impl Default for CompareOptions {
-    fn default() -> Self {
-        CompareOptions { tolerance: 2.0, colors: true }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference {

@@ -3,8 +3,8 @@
 use super::index::Index;
 use super::{Budget, Comparison, DifferenceKind, Finding, OutOfSteps, Side};
 use crate::drawing::geometry::{Edge, Point, path_edges};
-use crate::drawing::shapes::{Figure, shapes};
 use crate::drawing::strokes::Pen;
+use crate::drawing::{Figure, shapes};
 
 /// A stretch of an edge, as fractions of its length.
 type Stretch = (f64, f64);
