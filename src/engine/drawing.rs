@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::{Dice, Runner, Verdict, explain, steps};
-use crate::drawing::{DifferenceKind, Window, compare, svg};
+use crate::drawing::{Window, svg};
 use crate::fault::Fault;
 use crate::judge::Difference;
+use crate::judge::drawing::{DifferenceKind, compare};
 use crate::observation::End;
 use crate::result::{Evidence, Picture, Status};
 use crate::spec::{Drawing, Test};
