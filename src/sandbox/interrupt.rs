@@ -9,14 +9,14 @@ use signal_hook::flag;
 use crate::fault::{Fault, OrFault};
 
 #[cfg(unix)]
-const ENDINGS: [i32; 3] = [SIGINT, SIGTERM, consts::SIGHUP];
+const STOP_SIGNALS: [i32; 3] = [SIGINT, SIGTERM, consts::SIGHUP];
 #[cfg(windows)]
-const ENDINGS: [i32; 3] = [SIGINT, SIGTERM, consts::SIGBREAK];
+const STOP_SIGNALS: [i32; 3] = [SIGINT, SIGTERM, consts::SIGBREAK];
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub fn catch_interrupts() -> Result<(), Fault> {
-    for signal in ENDINGS {
+    for signal in STOP_SIGNALS {
         // A second signal ends gradelark at once.
         flag::register_conditional_shutdown(signal, 130, Arc::clone(&INTERRUPTED))
             .or_setup("catch signals")?;

@@ -1,10 +1,23 @@
 //! Starts confined processes, limits them and reaps them. All OS-specific code is here.
 //!
-//! `build.rs` sets `confined` for the Linux backend. Every other build has the portable one.
+//! The terms that this module uses:
+//!
+//! - A **run** is one process of student code, with all that it starts. It works in the folder of a
+//!   [`Scratch`].
+//! - An **agent** is gradelark's own code inside a run, as Python has. It exchanges messages with
+//!   gradelark over the **channel**, and writes a traceback to the **trace** stream when the run is
+//!   stopped. [`Watched`] supervises such a run.
+//! - A **program** is a run without an agent, such as a compiler or a compiled executable.
+//!   [`Program`] supervises it from outside, and learns from the kernel when it waits for input.
+//! - A **fork server** is a confined process that starts runs by forking itself, which is faster
+//!   than starting an interpreter for each.
+//! - A **tick** is the periodic check of a run's time, memory and disk use.
+//! - A **backend** is the code for one kind of system. `linux` confines runs with Landlock and
+//!   seccomp, and `portable` only limits them. `build.rs` sets `cfg(confined)` to choose `linux`.
 
+mod capped_reader;
 mod desktop;
 mod folder;
-mod inlet;
 mod interrupt;
 #[cfg(confined)]
 mod linux;
@@ -42,22 +55,25 @@ pub struct Policy {
     pub secret: Vec<PathBuf>,
 }
 
-/// A program that is not Python, ready to start.
+/// A program without an agent, ready to start.
 #[cfg_attr(not(confined), expect(dead_code))]
 pub struct Invocation<'a> {
     pub path: PathBuf,
-    /// As the step calls it.
+    /// The name by which the step calls the program, which becomes its `argv[0]`.
     pub name: String,
     pub arguments: &'a [String],
     pub environment: Vec<(&'static str, String)>,
     pub limits: Limits,
-    /// All of its input at once. `None` holds a dialogue.
+    /// All of its input at once. With `None`, it is given a line each time that it waits for one.
     pub input: Option<&'a [u8]>,
 }
 
 #[cfg_attr(not(confined), expect(dead_code))]
 pub enum ProgramEvent {
-    Waits { is_guess: bool },
+    /// It waits for input. That is a guess if it is only idle in a call such as `poll`.
+    Waits {
+        is_guess: bool,
+    },
     Ended(Status),
     Broke(Limit),
 }

@@ -8,20 +8,21 @@ pub enum Status {
     Signalled(i32),
 }
 
-/// A process that stays a zombie until it is asked about, so that its id is never another's.
+/// A process that is not reaped until `try_wait` or `kill`, so that the system cannot reuse its id.
 pub trait Process {
     fn id(&self) -> i32;
     /// Its status if it has ended, after which no other method may be called.
     fn try_wait(&mut self) -> Result<Option<Status>, Fault>;
     /// Tells the agent to write a traceback and exit.
     fn ask_whereabouts(&mut self) -> Result<(), Fault>;
-    /// Makes it write the traceback on the spot, even from inside a loop in C. That can go wrong.
+    /// Makes the agent write the traceback at once, even from inside a loop in C. Interrupting the
+    /// interpreter there is not safe, so this is only for when `ask_whereabouts` gets no answer.
     fn insist(&mut self) -> Result<(), Fault> {
         Ok(())
     }
     /// Kills and reaps it, with all that it started.
     fn kill(&mut self) -> Result<(), Fault>;
-    /// Like `kill` for one that is idle, but need not wait until it is gone.
+    /// Kills a process that is known to be idle, and need not wait until it is gone.
     fn dismiss(&mut self) -> Result<(), Fault> {
         self.kill()
     }

@@ -9,7 +9,7 @@ pub const TERMINATE: i32 = signal_hook::consts::SIGTERM;
 /// How the agent ends when it has lost its channel.
 #[cfg(confined)]
 pub const HUNG_UP: i32 = libc::SIGSYS;
-/// No signal has this number: the backend gives it for the agent's own exit status.
+/// No signal has this number. The backend reports it when the agent exits for a lost channel.
 #[cfg(not(confined))]
 pub const HUNG_UP: i32 = -1;
 

@@ -1,4 +1,4 @@
-//! Watches one running process: drains its output, passes its messages and holds it to its limits.
+//! Watches a process that has an agent: drains its output, passes its messages and holds it to its limits.
 //!
 //! The limits are kept from outside, where no handler or `except` in the process can undo them.
 
@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 
 use super::backend::inspect;
 use super::backend::pipes::{self, Channel, Output, Stdin};
-use super::inlet::Inlet;
+use super::capped_reader::CappedReader;
 use super::{Pipes, Process, Status, check_interrupt, folder};
 use crate::fault::Fault;
 use crate::limits::{Limit, Limits};
 
 const TICK: Duration = Duration::from_millis(10);
-/// How long a process gets to say where it is before it is killed.
-const LAST_WORDS: Duration = Duration::from_millis(300);
+/// How long a process gets to write its traceback before it is killed.
+const TRACEBACK_GRACE: Duration = Duration::from_millis(300);
 const MAX_MESSAGE: usize = 12 << 20;
 const MAX_TRACE: usize = 64 << 10;
 
@@ -26,7 +26,7 @@ pub enum Event {
     ReadsStdin,
     Ended(Status),
     Broke(Limit),
-    /// It sent more than any message can be.
+    /// It sent a message that is longer than the agent ever writes.
     Babbled,
 }
 
@@ -34,16 +34,19 @@ pub struct Watched {
     process: Box<dyn Process>,
     ended: bool,
     stdin: Stdin,
-    stdout: Inlet<Output>,
-    stderr: Inlet<Output>,
-    channel: Inlet<Channel>,
-    trace: Inlet<Output>,
+    stdout: CappedReader<Output>,
+    stderr: CappedReader<Output>,
+    channel: CappedReader<Channel>,
+    trace: CappedReader<Output>,
     /// How much of the channel's bytes is known to hold no line end.
-    searched: usize,
+    scanned: usize,
+    /// Messages that are queued, but not yet written to the channel.
     outbox: Vec<u8>,
     limits: Limits,
     folder: PathBuf,
+    /// The processor time that was used before the last `renew`, and no longer counts.
     time_at_start: Duration,
+    /// How long the process has been asleep or waiting, without using a processor.
     blocked: Duration,
     last_tick: Instant,
 }
@@ -54,11 +57,11 @@ impl Watched {
             process,
             ended: false,
             stdin: pipes.stdin,
-            stdout: Inlet::new(pipes.stdout, limits.output as usize),
-            stderr: Inlet::new(pipes.stderr, limits.output as usize),
-            channel: Inlet::new(pipes.channel, MAX_MESSAGE),
-            trace: Inlet::new(pipes.trace, MAX_TRACE),
-            searched: 0,
+            stdout: CappedReader::new(pipes.stdout, limits.output as usize),
+            stderr: CappedReader::new(pipes.stderr, limits.output as usize),
+            channel: CappedReader::new(pipes.channel, MAX_MESSAGE),
+            trace: CappedReader::new(pipes.trace, MAX_TRACE),
+            scanned: 0,
             outbox: Vec::new(),
             limits,
             folder,
@@ -72,8 +75,8 @@ impl Watched {
     pub fn renew(&mut self, limits: Limits) {
         self.take_output();
         self.limits = limits;
-        (self.stdout.allowance, self.stderr.allowance) =
-            (limits.output as i64, limits.output as i64);
+        self.stdout.allowance = limits.output as i64;
+        self.stderr.allowance = limits.output as i64;
         self.time_at_start += self.time_used();
         self.blocked = Duration::ZERO;
     }
@@ -101,61 +104,66 @@ impl Watched {
     }
 
     pub fn next(&mut self) -> Result<Event, Fault> {
-        // The time since the last event was the grader's.
+        // The process was waiting for gradelark since the last event, so that time does not count.
         self.last_tick = Instant::now();
         loop {
             check_interrupt()?;
-            if self.stdout.allowance < 0 || self.stderr.allowance < 0 {
+            if self.printed_too_much() {
                 return Ok(Event::Broke(Limit::Output));
             }
             if let Some(message) = self.take_message() {
-                // The time of a process that talks without pause is never seen at a tick.
-                let over_time = self.time_used() > self.limits.time;
-                return Ok(if over_time {
-                    Event::Broke(Limit::Time)
-                } else {
-                    Event::Message(message)
-                });
+                // A process that sends messages without pause never reaches a tick, so its time
+                // is checked here too.
+                if self.time_used() > self.limits.time {
+                    return Ok(Event::Broke(Limit::Time));
+                }
+                return Ok(Event::Message(message));
             }
-            if self.channel.allowance < 0 {
+            if self.channel.is_over_cap() {
                 return Ok(Event::Babbled);
             }
             let is_tick = self.last_tick.elapsed() >= TICK;
-            if !self.channel.open
+            if self.channel.has_ended
                 && let Some(status) = self.process.try_wait()?
             {
                 self.ended = true;
                 self.drain();
-                let flooded = self.stdout.allowance < 0 || self.stderr.allowance < 0;
-                return Ok(if flooded {
-                    Event::Broke(Limit::Output)
-                } else {
-                    Event::Ended(status)
-                });
+                if self.printed_too_much() {
+                    return Ok(Event::Broke(Limit::Output));
+                }
+                return Ok(Event::Ended(status));
             }
             if is_tick && let Some(event) = self.tick() {
                 return Ok(event);
             }
-            self.wait(if self.channel.open { TICK } else { TICK / 20 });
+            // A process that has closed its channel is about to end, so it is checked more often.
+            self.wait(if self.channel.has_ended { TICK / 20 } else { TICK });
         }
     }
 
+    fn printed_too_much(&self) -> bool {
+        self.stdout.is_over_cap() || self.stderr.is_over_cap()
+    }
+
+    /// Removes the first whole line from what the channel has sent.
     fn take_message(&mut self) -> Option<Vec<u8>> {
-        let Some(offset) =
-            self.channel.bytes[self.searched..].iter().position(|byte| *byte == b'\n')
-        else {
-            self.searched = self.channel.bytes.len();
+        let unscanned = &self.channel.bytes[self.scanned..];
+        let Some(offset) = unscanned.iter().position(|byte| *byte == b'\n') else {
+            self.scanned = self.channel.bytes.len();
             return None;
         };
-        let rest = self.channel.bytes.split_off(std::mem::take(&mut self.searched) + offset + 1);
+        let rest = self.channel.bytes.split_off(self.scanned + offset + 1);
         let message = std::mem::replace(&mut self.channel.bytes, rest);
+        self.scanned = 0;
+        // The cap is on one message, not on all of them together.
         self.channel.allowance += message.len() as i64;
         Some(message)
     }
 
     fn tick(&mut self) -> Option<Event> {
         let pid = self.process.id();
-        let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed();
+        let elapsed = self.last_tick.elapsed();
+        self.last_tick = Instant::now();
         let time_used = self.time_used();
         // Waiting for a processor does not count, so a busy machine changes no verdict.
         if !inspect::is_runnable(pid) {
@@ -173,8 +181,10 @@ impl Watched {
             .is_some_and(|bytes| bytes > self.limits.memory + (64 << 20))
         {
             Some(Event::Broke(Limit::Memory))
+        } else if self.wrote_too_much() {
+            Some(Event::Broke(Limit::Disk))
         } else {
-            self.wrote_too_much().then_some(Event::Broke(Limit::Disk))
+            None
         }
     }
 
@@ -206,34 +216,7 @@ impl Watched {
     /// Ends the process, and returns the traceback that it wrote as it went.
     pub fn stop(&mut self) -> Result<String, Fault> {
         if !self.ended {
-            self.process.ask_whereabouts()?;
-            let (mut asked, mut time_used) = (Instant::now(), self.time_used());
-            let mut has_insisted = false;
-            while !self.ended {
-                check_interrupt()?;
-                self.wait(TICK / 20);
-                self.trace.drain();
-                let starved =
-                    self.time_used() < time_used + TICK && inspect::is_runnable(self.process.id());
-                if !has_insisted
-                    && !starved
-                    && self.trace.bytes.is_empty()
-                    && asked.elapsed() > TICK * 3
-                {
-                    self.process.insist()?;
-                    (has_insisted, asked, time_used) = (true, Instant::now(), self.time_used());
-                    continue;
-                }
-                let patience = match (starved, self.trace.bytes.is_empty()) {
-                    (true, _) => LAST_WORDS * 20,
-                    (false, true) => LAST_WORDS,
-                    (false, false) => LAST_WORDS / 10,
-                };
-                if asked.elapsed() > patience {
-                    break;
-                }
-                self.ended = self.process.try_wait()?.is_some();
-            }
+            self.wait_for_traceback()?;
             self.kill()?;
         }
         self.drain();
@@ -241,11 +224,52 @@ impl Watched {
         Ok(String::from_utf8_lossy(&self.trace.bytes).into_owned())
     }
 
-    pub fn kill(&mut self) -> Result<(), Fault> {
-        if std::mem::replace(&mut self.ended, true) { Ok(()) } else { self.process.kill() }
+    /// Asks the agent for a traceback, and waits until the process ends or its grace runs out.
+    fn wait_for_traceback(&mut self) -> Result<(), Fault> {
+        self.process.ask_whereabouts()?;
+        let mut asked_at = Instant::now();
+        let mut time_when_asked = self.time_used();
+        let mut has_insisted = false;
+        while !self.ended {
+            check_interrupt()?;
+            self.wait(TICK / 20);
+            self.trace.drain();
+            let has_answered = !self.trace.bytes.is_empty();
+            // On a busy machine, the process may not have had a processor on which to answer.
+            let is_starved = self.time_used() < time_when_asked + TICK
+                && inspect::is_runnable(self.process.id());
+            if !has_insisted && !is_starved && !has_answered && asked_at.elapsed() > TICK * 3 {
+                self.process.insist()?;
+                has_insisted = true;
+                asked_at = Instant::now();
+                time_when_asked = self.time_used();
+                continue;
+            }
+            let grace = if is_starved {
+                TRACEBACK_GRACE * 20
+            } else if has_answered {
+                TRACEBACK_GRACE / 10
+            } else {
+                TRACEBACK_GRACE
+            };
+            if asked_at.elapsed() > grace {
+                break;
+            }
+            self.ended = self.process.try_wait()?.is_some();
+        }
+        Ok(())
     }
 
-    /// For a process that has said that it is done. One with a second thread may still be at work.
+    pub fn kill(&mut self) -> Result<(), Fault> {
+        if self.ended {
+            return Ok(());
+        }
+        self.ended = true;
+        self.process.kill()
+    }
+
+    /// Ends a process that has said that it is done, if possible without waiting for it. A process
+    /// with a second thread may still be writing files, so that one is killed and waited for.
     pub fn dismiss(&mut self) -> Result<(), Fault> {
         if self.ended || !inspect::has_one_thread(self.process.id()) {
             return self.kill();

@@ -5,7 +5,7 @@
 mod os;
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 #[cfg(confined)]
 use std::os::unix::fs::chown;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,8 @@ use tempfile::TempDir;
 use crate::fault::{Fault, OrFault};
 use crate::files::{Files, is_program};
 
-/// Laid files and folders get this time, so any write shows and an untouched folder can be reused.
+/// The modification time of all that `lay` writes. Any write by a run changes it, so a folder in
+/// which everything still has this time can be reused.
 const LAID_AT: Duration = Duration::from_secs(1_000_000_000);
 /// An empty file counts as this much, so that a flood of them reaches the limit too.
 const ENTRY_BYTES: u64 = 4096;
@@ -25,7 +26,9 @@ pub struct Scratch {
     root: TempDir,
     #[cfg(confined)]
     owner: Option<u32>,
+    /// The files and folders that `share` wrote.
     shared: Vec<PathBuf>,
+    /// The files and folders that `lay` last wrote.
     laid: Vec<PathBuf>,
 }
 
@@ -44,10 +47,8 @@ impl Scratch {
             shared: Vec::new(),
             laid: Vec::new(),
         };
-        [scratch.work(), scratch.shared()]
-            .iter()
-            .try_for_each(fs::create_dir)
-            .or_setup(&attempt)?;
+        fs::create_dir(scratch.work()).or_setup(&attempt)?;
+        fs::create_dir(scratch.shared()).or_setup(&attempt)?;
         Ok(scratch)
     }
 
@@ -83,54 +84,61 @@ impl Scratch {
     pub fn lay(&mut self, files: &Files) -> Result<(), Fault> {
         self.laid.clear();
         empty(&self.work()).or_setup("empty the run's folder")?;
-        let files = files.iter().map(|(path, contents)| (path.as_str(), contents.as_slice()));
-        let written = write(&self.work(), files).and_then(|written| {
-            for path in &written {
-                os::open_to_set_times(path)?.set_modified(SystemTime::UNIX_EPOCH + LAID_AT)?;
-                #[cfg(confined)]
-                if self.owner.is_some() {
-                    chown(path, self.owner, self.owner)?;
-                }
-            }
-            Ok(written)
-        });
-        self.laid = written.or_setup("write to the temporary folder")?;
+        self.laid = self.write_work(files).or_setup("write to the temporary folder")?;
         Ok(())
     }
 
+    fn write_work(&self, files: &Files) -> io::Result<Vec<PathBuf>> {
+        let files = files.iter().map(|(path, contents)| (path.as_str(), contents.as_slice()));
+        let written = write(&self.work(), files)?;
+        for path in &written {
+            os::open_to_set_times(path)?.set_modified(SystemTime::UNIX_EPOCH + LAID_AT)?;
+            #[cfg(confined)]
+            if self.owner.is_some() {
+                chown(path, self.owner, self.owner)?;
+            }
+        }
+        Ok(written)
+    }
+
+    /// Whether no run has changed `work/` since the last `lay`.
     pub fn is_as_laid(&self) -> bool {
         let untouched =
             |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| is_untouched(&found));
         !self.laid.is_empty() && self.laid.iter().all(untouched)
     }
 
-    /// Whether the disk is too full for a run to write its share of `limit` bytes.
+    /// Whether the disk is full although the run has written no more than `limit` bytes.
     pub fn lacks_room(&self, limit: u64) -> bool {
         !os::has_room(self.root(), ENTRY_BYTES * 16) && !exceeds(&self.work(), limit)
     }
 
     /// Reads a file that a run may have written, without following a link out of the folder.
     pub fn read(&self, path: &str, most: u64) -> Option<Vec<u8>> {
-        let real = os::real_path(&self.work().join(path))
-            .ok()
-            .filter(|real| real.starts_with(self.work()))?;
-        let file = os::open_exactly(&real)?;
-        if !file.metadata().ok()?.is_file() {
-            return None;
-        }
+        let (_, file) = self.open_in_work(path)?;
         let mut contents = Vec::new();
-        io::Read::read_to_end(&mut io::Read::take(file, most), &mut contents).ok()?;
+        file.take(most).read_to_end(&mut contents).ok()?;
         Some(contents)
     }
 
-    /// The path of a file in `work/`, which may now be executed.
+    /// Makes a file in `work/` executable, and returns its real path.
     pub fn make_runnable(&self, path: &str) -> Option<PathBuf> {
-        let real = os::real_path(&self.work().join(path))
-            .ok()
-            .filter(|real| real.starts_with(self.work()))?;
-        let file = os::open_exactly(&real)
-            .filter(|file| file.metadata().is_ok_and(|found| found.is_file()))?;
-        os::let_run(&file).ok().map(|()| real)
+        let (real, file) = self.open_in_work(path)?;
+        os::make_executable(&file).ok()?;
+        Some(real)
+    }
+
+    /// Opens a regular file and gives its real path, unless a link leads out of `work/`.
+    fn open_in_work(&self, path: &str) -> Option<(PathBuf, File)> {
+        let real = os::real_path(&self.work().join(path)).ok()?;
+        if !real.starts_with(self.work()) {
+            return None;
+        }
+        let file = os::open_without_links(&real)?;
+        if !file.metadata().ok()?.is_file() {
+            return None;
+        }
+        Some((real, file))
     }
 
     /// The files of `work/`, up to `most` bytes of them. Nothing may be running there.
@@ -169,7 +177,7 @@ fn write<'a>(
         let mut file = File::create_new(&path)?;
         file.write_all(contents)?;
         if is_program(contents) {
-            os::let_run(&file)?;
+            os::make_executable(&file)?;
         }
         written.push(path);
     }

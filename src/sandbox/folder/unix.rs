@@ -24,12 +24,15 @@ pub fn has_room(folder: &Path, bytes: u64) -> bool {
 }
 
 /// Neither follows a link nor waits for a named pipe.
-pub fn open_exactly(real: &Path) -> Option<File> {
+pub fn open_without_links(real: &Path) -> Option<File> {
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let file = File::from(rustix::fs::open(real, flags, Mode::empty()).ok()?);
     // A thread of the run could have swapped a folder for a link since the path was resolved.
     let opened = fs::read_link(format!("/proc/self/fd/{}", file.as_raw_fd()));
-    (!opened.is_ok_and(|opened| opened != real)).then_some(file)
+    if opened.is_ok_and(|opened| opened != real) {
+        return None;
+    }
+    Some(file)
 }
 
 pub fn open_to_set_times(path: &Path) -> io::Result<File> {
@@ -44,6 +47,6 @@ pub fn unlock(folder: &Path) -> io::Result<()> {
     fs::set_permissions(folder, Permissions::from_mode(0o700))
 }
 
-pub fn let_run(file: &File) -> io::Result<()> {
+pub fn make_executable(file: &File) -> io::Result<()> {
     file.set_permissions(Permissions::from_mode(0o755))
 }

@@ -25,7 +25,7 @@ pub fn has_room(folder: &Path, bytes: u64) -> bool {
     })
 }
 
-pub fn open_exactly(real: &Path) -> Option<File> {
+pub fn open_without_links(real: &Path) -> Option<File> {
     File::open(real).ok()
 }
 
@@ -51,7 +51,7 @@ pub fn unlock(folder: &Path) -> io::Result<()> {
     fs::set_permissions(folder, permissions)
 }
 
-/// Here a file's name decides that.
-pub fn let_run(_: &File) -> io::Result<()> {
+/// On Windows a file's extension decides whether it can be run, so there is nothing to do.
+pub fn make_executable(_: &File) -> io::Result<()> {
     Ok(())
 }

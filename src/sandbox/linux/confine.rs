@@ -19,7 +19,7 @@ use crate::sandbox::{Policy, Scratch};
 
 const MAX_OPEN_FILES: u64 = 256;
 
-/// What this machine gave.
+/// The protections that this machine supports, and that runs therefore get.
 #[derive(Clone, Copy, Debug)]
 pub struct Protections {
     /// 0 if there is no Landlock.
@@ -112,7 +112,7 @@ impl Sandbox {
         Ok(Self { protections, ruleset, filters, policy: policy.clone(), folder: scratch.work() })
     }
 
-    /// A confined process that may still fork. Each fork applies `last_filter` to itself.
+    /// A fork server: a confined process that may still fork. Each fork applies `last_filter` to itself.
     pub fn server(&self, program: &Path) -> Command {
         self.command(program, false, Vec::new())
     }
@@ -131,21 +131,25 @@ impl Sandbox {
     fn command(
         &self,
         program: &Path,
-        is_last: bool,
+        with_last_filter: bool,
         descriptors: Vec<(OwnedFd, RawFd)>,
     ) -> Command {
         let filters = self.filters.clone();
-        let filter = move || filters.as_ref().map_or(Ok(()), |filters| filters.apply(is_last));
-        self.confined(program, self.ruleset.clone(), descriptors, filter)
+        let apply_seccomp = move || match &filters {
+            Some(filters) => filters.apply(with_last_filter),
+            None => Ok(()),
+        };
+        self.confined(program, self.ruleset.clone(), descriptors, apply_seccomp)
     }
 
-    /// `last_steps` applies seccomp. It too may make only system calls.
+    /// `before_exec` runs last in the child, and applies seccomp. As it runs between `fork` and
+    /// `exec`, it must not allocate or take a lock.
     pub(super) fn confined(
         &self,
         program: &Path,
         ruleset: Option<Arc<OwnedFd>>,
         descriptors: Vec<(OwnedFd, RawFd)>,
-        last_steps: impl Fn() -> io::Result<()> + Send + Sync + 'static,
+        before_exec: impl Fn() -> io::Result<()> + Send + Sync + 'static,
     ) -> Command {
         let identity = self.protections.identity;
         let mut command = Command::new(program);
@@ -156,16 +160,16 @@ impl Sandbox {
             rustix::process::setsid()?;
             rustix::process::umask(0o022.into());
             identity.assume()?;
-            // After the change of user, which would clear it.
+            // A change of user clears this setting, so it must come after `assume`.
             rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
             rustix::thread::set_no_new_privs(true)?;
             if let Some(ruleset) = &ruleset {
                 files::restrict_self(ruleset)?;
             }
             pass_only(&descriptors)?;
-            lower(Resource::Core, 0)?;
-            lower(Resource::Nofile, MAX_OPEN_FILES)?;
-            last_steps()
+            lower_limit(Resource::Core, 0)?;
+            lower_limit(Resource::Nofile, MAX_OPEN_FILES)?;
+            before_exec()
         };
         // SAFETY: `confine` makes only system calls, and neither allocates nor takes a lock.
         unsafe { command.pre_exec(confine) };
@@ -186,6 +190,7 @@ pub fn trusted(program: &Path, descriptors: Vec<(OwnedFd, RawFd)>) -> Command {
     command
 }
 
+/// Gives each descriptor its number, and lets no other above stderr survive `exec`.
 fn pass_only(descriptors: &[(OwnedFd, RawFd)]) -> io::Result<()> {
     // SAFETY: these calls only change this process's table of descriptors.
     unsafe {
@@ -203,7 +208,8 @@ fn pass_only(descriptors: &[(OwnedFd, RawFd)]) -> io::Result<()> {
     Ok(())
 }
 
-pub(super) fn lower(resource: Resource, limit: u64) -> io::Result<()> {
+/// Sets both the soft and the hard limit, unless the hard limit is lower already.
+pub(super) fn lower_limit(resource: Resource, limit: u64) -> io::Result<()> {
     let limit =
         Some(rustix::process::getrlimit(resource).maximum.map_or(limit, |most| most.min(limit)));
     Ok(rustix::process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?)

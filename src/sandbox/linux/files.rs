@@ -33,7 +33,7 @@ const SYSTEM: [&str; 16] = [
     "/dev/urandom",
 ];
 
-/// What compilers, shells and runtimes need besides.
+/// What compilers, shells and runtimes need to read, beyond `SYSTEM`.
 const SYSTEM_TOOLS: [&str; 9] = [
     "/bin",
     "/usr/bin",
@@ -46,8 +46,10 @@ const SYSTEM_TOOLS: [&str; 9] = [
     "/etc/java*",
 ];
 
+/// What a run may do in its own folder.
 const OWN: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir | WriteFile | Truncate | MakeReg | MakeDir | MakeSym | MakeFifo | RemoveFile | RemoveDir | Refer});
 
+/// The kernel's version of Landlock, or 0 if it has none.
 pub fn abi() -> i64 {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call reads no memory.
@@ -63,7 +65,7 @@ pub fn ruleset(policy: &Policy, scratch: &Scratch) -> Result<Option<OwnedFd>, Ru
     build(policy, policy.readable.clone(), scratch, own)
 }
 
-/// For a program that is not Python. It may run what is in its folder, and reopen its terminal.
+/// The rules for a program without an agent. It may run what is in its folder, and reopen its terminal.
 pub fn program_ruleset(
     policy: &Policy,
     scratch: &Scratch,

@@ -22,7 +22,7 @@ pub fn is_runnable(pid: i32) -> bool {
     )
 }
 
-/// Unlike `RLIMIT_DATA`, this sees shared mappings.
+/// The memory that it holds. This counts shared mappings, which `RLIMIT_DATA` does not.
 pub fn resident_bytes(pid: i32) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
     let kilobytes =
@@ -37,15 +37,22 @@ pub fn resident_bytes(pid: i32) -> Option<u64> {
 
 /// Whether it is blocked in a `read` of its standard input, under any descriptor number.
 pub fn is_reading_stdin(pid: i32, stdin_inode: u64) -> bool {
-    let call = fs::read_to_string(format!("/proc/{pid}/syscall")).unwrap_or_default();
-    let mut words = call.split_whitespace();
-    let is_read = words.next().and_then(|number| number.parse().ok()) == Some(libc::SYS_read);
+    let line = fs::read_to_string(format!("/proc/{pid}/syscall")).unwrap_or_default();
+    let Some((libc::SYS_read, Some(descriptor))) = parse_blocked_call(&line) else {
+        return false;
+    };
+    rustix::fs::stat(format!("/proc/{pid}/fd/{descriptor}"))
+        .is_ok_and(|file| file.st_ino == stdin_inode)
+}
+
+/// Reads a `syscall` file of `/proc`: the number of the call in which a thread is blocked, and its
+/// first argument, if that can be a descriptor.
+pub fn parse_blocked_call(line: &str) -> Option<(libc::c_long, Option<u32>)> {
+    let mut words = line.split_whitespace();
+    let number = words.next()?.parse().ok()?;
     let descriptor =
         words.next().and_then(|word| u32::from_str_radix(word.strip_prefix("0x")?, 16).ok());
-    descriptor.filter(|_| is_read).is_some_and(|descriptor| {
-        rustix::fs::stat(format!("/proc/{pid}/fd/{descriptor}"))
-            .is_ok_and(|file| file.st_ino == stdin_inode)
-    })
+    Some((number, descriptor))
 }
 
 pub fn has_one_thread(pid: i32) -> bool {

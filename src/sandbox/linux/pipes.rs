@@ -65,7 +65,8 @@ impl Stdin {
     /// `None` is the end of input.
     pub fn feed(&mut self, line: Option<&str>) {
         match (line, &mut self.0) {
-            // The pipe is empty, and a process that has closed it shows that by what it does next.
+            // A failed write is ignored: the pipe is empty, so the usual cause is that the process
+            // has closed it, and the process is then judged by what it does next.
             (Some(line), Some(stdin)) => drop(stdin.write_all(format!("{line}\n").as_bytes())),
             _ => self.0 = None,
         }

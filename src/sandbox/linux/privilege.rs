@@ -14,7 +14,8 @@ pub enum Identity {
     /// The ordinary user who started gradelark.
     Caller,
     Nobody,
-    /// For an interpreter that only root can reach, such as one under root's home.
+    /// User 0 without capabilities, for an interpreter that only root can reach, such as one under
+    /// root's home.
     PowerlessRoot,
 }
 

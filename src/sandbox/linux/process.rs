@@ -4,8 +4,7 @@ use std::os::fd::{OwnedFd, RawFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
-use super::Pipes;
-use super::pipes::{CHANNEL_FD, TRACE_FD};
+use super::pipes::{CHANNEL_FD, Pipes, TRACE_FD};
 use crate::fault::{Fault, OrFault};
 use crate::sandbox::{Process, Status};
 

@@ -2,7 +2,8 @@
 //!
 //! Three filters stack. The first makes every call that is not listed look absent, so that libc
 //! falls back to older ones. The second refuses with a plain error what a program may well try.
-//! The last, which the fork server cannot have itself, ends forking and signals to others.
+//! The last forbids new processes and signals to others. The fork server needs both, so only its
+//! forks get that one. A program without an agent also gets the `ProgramFilters`.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -14,7 +15,7 @@ use seccompiler::{
     SeccompFilter, SeccompRule, TargetArch,
 };
 
-/// Stands for the process's own id in the last filter.
+/// A placeholder for the process's own id, which is not known until a filter is installed.
 const OWN_ID: u32 = 0x7A5C_3E19;
 const MAX_LAST_FILTER: usize = 256;
 
@@ -50,16 +51,17 @@ const ALLOWED: &[c_long] = &[
     SYS_getpeername, SYS_shutdown,
 ];
 
-/// Landlock does not govern a file's mode, owner or times.
+/// Most of these change a file's mode, owner or times, which Landlock does not govern.
 #[rustfmt::skip]
 const REFUSED: &[c_long] = &[
     SYS_socket, SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr,
     SYS_lsetxattr, SYS_fsetxattr, SYS_setuid, SYS_setgid, SYS_setpriority, SYS_ptrace,
 ];
 
+/// The calls that x86-64 keeps for old programs, and that newer processors do not have.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
-mod older {
+mod legacy {
     use libc::*;
     pub const ALLOWED: &[c_long] = &[
         SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_getdents, SYS_mkdir, SYS_rmdir,
@@ -73,7 +75,7 @@ mod older {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-mod older {
+mod legacy {
     const RENAMEAT: libc::c_long = 38;
     pub const ALLOWED: &[libc::c_long] = &[RENAMEAT];
     pub const REFUSED: &[libc::c_long] = &[];
@@ -92,17 +94,16 @@ pub struct Filters {
 impl Filters {
     /// `None` where the kernel or the processor has no seccomp filters.
     pub fn build() -> Result<Option<Self>, BackendError> {
-        let Some(arch) =
-            TargetArch::try_from(std::env::consts::ARCH).ok().filter(|_| is_available())
-        else {
+        let Ok(arch) = TargetArch::try_from(std::env::consts::ARCH) else { return Ok(None) };
+        if !is_available() {
             return Ok(None);
-        };
+        }
         let compile = |rules, otherwise, matched| {
             SeccompFilter::new(rules, otherwise, matched, arch)?.try_into()
         };
         let refuse =
             |rules| compile(rules, SeccompAction::Allow, SeccompAction::Errno(EPERM as u32));
-        let listed = always(&[ALLOWED, older::ALLOWED, REFUSED, older::REFUSED].concat());
+        let listed = always(&[ALLOWED, legacy::ALLOWED, REFUSED, legacy::REFUSED].concat());
         Ok(Some(Self {
             listed: compile(listed, SeccompAction::Errno(ENOSYS as u32), SeccompAction::Allow)?,
             refused: refuse(refused()?)?,
@@ -125,78 +126,82 @@ impl Filters {
     }
 }
 
-/// What a program that is not Python gets beside the first two filters.
+/// The filters that a program without an agent gets beside the first two.
 pub struct ProgramFilters {
-    /// Sends reads of its input, new processes and signals to a listener.
-    pub heard: BpfProgram,
-    held: BpfProgram,
-    /// Without a listener, nothing can tell whom a signal is for.
-    held_unheard: BpfProgram,
-    ignored: BpfProgram,
-    disguise: BpfProgram,
+    /// Reports reads of its input, new processes and signals to a listener.
+    pub notify: BpfProgram,
+    /// Keeps it in its process group, through which it is killed, and bound to die with its parent.
+    stay_in_group: BpfProgram,
+    /// Also forbids signals to others, for when there is no listener to check each one's target.
+    stay_in_group_and_signal_self: BpfProgram,
+    /// Makes changes of a file's mode or times seem to succeed, as linkers and `cp` expect.
+    fake_success: BpfProgram,
+    /// Denies that its output is a terminal, so that runtimes do not edit lines or echo input.
+    /// glibc knows a terminal by its device instead, and so still flushes prompts.
+    hide_terminal: BpfProgram,
 }
 
 impl ProgramFilters {
-    pub fn build(hears_reads: bool) -> Result<Option<Self>, BackendError> {
+    pub fn build(is_interactive: bool) -> Result<Option<Self>, BackendError> {
         let Ok(arch) = TargetArch::try_from(std::env::consts::ARCH) else { return Ok(None) };
         let compile = |rules, action| -> Result<BpfProgram, _> {
             SeccompFilter::new(rules, SeccompAction::Allow, action, arch)?.try_into()
         };
-        let mut heard = always(&[&[SYS_clone, SYS_kill, SYS_tgkill], older::FORKS].concat());
-        for call in [SYS_read, SYS_readv].into_iter().filter(|_| hears_reads) {
-            heard.insert(call, vec![when(&[(0, Eq, 0)])?]);
+        let mut notify = always(&[&[SYS_clone, SYS_kill, SYS_tgkill], legacy::FORKS].concat());
+        if is_interactive {
+            for call in [SYS_read, SYS_readv] {
+                notify.insert(call, vec![when(&[(0, Eq, 0)])?]);
+            }
         }
-        // The library has no action for a listener, so another stands in for it.
-        let mut heard = compile(heard, SeccompAction::Log)?;
-        let is_stand_in = |code, k| code == (BPF_RET | BPF_K) as u16 && k == SECCOMP_RET_LOG;
-        heard
-            .iter_mut()
-            .filter(|op| is_stand_in(op.code, op.k))
-            .for_each(|op| op.k = SECCOMP_RET_USER_NOTIF);
-        // It must stay in its group, by which it is ended, and die with its parent.
-        let mut held = always(&[SYS_setpgid]);
-        held.insert(SYS_prctl, vec![when(&[(0, Eq, PR_SET_PDEATHSIG as u64)])?]);
-        let mut held_unheard = held.clone();
+        // seccompiler has no action that notifies a listener, so the filter is compiled with `Log`
+        // and then patched.
+        let mut notify = compile(notify, SeccompAction::Log)?;
+        for op in &mut notify {
+            if op.code == (BPF_RET | BPF_K) as u16 && op.k == SECCOMP_RET_LOG {
+                op.k = SECCOMP_RET_USER_NOTIF;
+            }
+        }
+        let mut stay_in_group = always(&[SYS_setpgid]);
+        stay_in_group.insert(SYS_prctl, vec![when(&[(0, Eq, PR_SET_PDEATHSIG as u64)])?]);
+        let mut stay_in_group_and_signal_self = stay_in_group.clone();
         for call in [SYS_kill, SYS_tgkill] {
-            held_unheard.insert(call, vec![when(&[(0, Ne, OWN_ID.into())])?]);
+            stay_in_group_and_signal_self.insert(call, vec![when(&[(0, Ne, OWN_ID.into())])?]);
         }
+        let terminal_queries = vec![
+            when(&[(0, Ne, 0), (1, Eq, u64::from(TCGETS as u32))])?,
+            when(&[(0, Ne, 0), (1, Eq, u64::from(TCGETS2 as u32))])?,
+        ];
         let refuse = SeccompAction::Errno(EPERM as u32);
         Ok(Some(Self {
-            heard,
-            held: compile(held, refuse.clone())?,
-            held_unheard: compile(held_unheard, refuse)?,
-            // glibc knows a terminal by its device, and still flushes prompts. Runtimes that ask
-            // about their output in this way would start to edit lines and to echo.
-            disguise: compile(
-                [(
-                    SYS_ioctl,
-                    vec![
-                        when(&[(0, Ne, 0), (1, Eq, u64::from(TCGETS as u32))])?,
-                        when(&[(0, Ne, 0), (1, Eq, u64::from(TCGETS2 as u32))])?,
-                    ],
-                )]
-                .into(),
+            notify,
+            stay_in_group: compile(stay_in_group, refuse.clone())?,
+            stay_in_group_and_signal_self: compile(stay_in_group_and_signal_self, refuse)?,
+            hide_terminal: compile(
+                [(SYS_ioctl, terminal_queries)].into(),
                 SeccompAction::Errno(ENOTTY as u32),
             )?,
-            // Linkers and `cp` expect these to work. The newest filter's answer is the one that counts.
-            ignored: compile(
-                always(&[&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], older::CHMOD].concat()),
+            // The second filter refuses these calls, but the error of the newest filter wins.
+            fake_success: compile(
+                always(&[&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], legacy::CHMOD].concat()),
                 SeccompAction::Errno(0),
             )?,
         }))
     }
 
     /// Safe between `fork` and `exec`.
-    pub fn apply(&self, is_heard: bool) -> io::Result<()> {
-        install(&self.ignored, 0)?;
-        install(&self.disguise, 0)?;
-        install(if is_heard { &self.held } else { &self.held_unheard }, std::process::id())
+    pub fn apply(&self, has_listener: bool) -> io::Result<()> {
+        install(&self.fake_success, 0)?;
+        install(&self.hide_terminal, 0)?;
+        install(
+            if has_listener { &self.stay_in_group } else { &self.stay_in_group_and_signal_self },
+            std::process::id(),
+        )
     }
 }
 
 fn refused() -> Result<Rules, BackendError> {
     const F_SETOWN_EX: u64 = 15;
-    let mut rules = always(&[REFUSED, older::REFUSED].concat());
+    let mut rules = always(&[REFUSED, legacy::REFUSED].concat());
     let commands = [F_SETOWN as u64, F_SETOWN_EX, F_SETLEASE as u64, F_SETPIPE_SZ as u64];
     let harmless = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     rules.insert(
@@ -217,7 +222,7 @@ fn refused() -> Result<Rules, BackendError> {
 }
 
 fn last() -> Result<Rules, BackendError> {
-    let mut rules = always(older::FORKS);
+    let mut rules = always(legacy::FORKS);
     rules.insert(SYS_clone, vec![when(&[(0, MaskedEq(CLONE_THREAD as u64), 0)])?]);
     for call in [SYS_kill, SYS_tgkill] {
         rules.insert(call, vec![when(&[(0, Ne, OWN_ID.into())])?]);
@@ -247,6 +252,7 @@ fn is_available() -> bool {
     result < 0 && io::Error::last_os_error().raw_os_error() == Some(EFAULT)
 }
 
+/// Unless `own_id` is 0, it replaces `OWN_ID` in a copy on the stack, since this must not allocate.
 fn install(program: &BpfProgram, own_id: u32) -> io::Result<()> {
     let mut copy = [sock_filter { code: 0, jt: 0, jf: 0, k: 0 }; MAX_LAST_FILTER];
     let mut filter = program.as_ptr().cast::<sock_filter>().cast_mut();

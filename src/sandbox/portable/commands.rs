@@ -74,9 +74,11 @@ impl Sandbox {
         for name in ["HOME", "TMPDIR", "USERPROFILE", "TEMP", "TMP"] {
             command.env(name, &self.folder);
         }
-        // Windows finds its own libraries by the first, and those of packages by the second.
+        // Windows finds its own libraries through SYSTEMROOT, and those of packages through PATH.
         for name in ["SYSTEMROOT", "PATH"] {
-            command.envs(env::var_os(name).map(|value| (name, value)));
+            if let Some(value) = env::var_os(name) {
+                command.env(name, value);
+            }
         }
         detached(command, inherited)
     }
@@ -87,7 +89,7 @@ pub fn trusted(program: &Path, inherited: Inherited) -> Command {
     detached(Command::new(program), inherited)
 }
 
-/// In a group of its own, Ctrl-C cannot look like a crash of the program.
+/// Puts the process in a group of its own, so that Ctrl-C does not reach it and look like a crash.
 fn detached(mut command: Command, inherited: Inherited) -> Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);

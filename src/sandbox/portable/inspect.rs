@@ -55,7 +55,7 @@ fn sample(pid: i32) -> Option<Sample> {
     })
 }
 
-/// It is never known here.
+/// This backend cannot count threads, so it assumes that there may be more.
 pub fn has_one_thread(_pid: i32) -> bool {
     false
 }

@@ -88,17 +88,22 @@ impl Channel {
         thread::Builder::new().spawn(move || {
             let mut buffer = vec![0; 64 << 10];
             loop {
-                match reader.read(&mut buffer) {
-                    Ok(length @ 1..) if arrivals.send(buffer[..length].to_vec()).is_ok() => {}
-                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                    _ => break,
+                let length = match reader.read(&mut buffer) {
+                    Ok(length @ 1..) => length,
+                    Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                    Ok(0) | Err(_) => break,
+                };
+                if arrivals.send(buffer[..length].to_vec()).is_err() {
+                    break;
                 }
             }
         })?;
         thread::Builder::new().spawn(move || {
-            while let Ok(Outgoing::Bytes(bytes)) = departures.recv()
-                && writer.write_all(&bytes).is_ok()
-            {}
+            while let Ok(Outgoing::Bytes(bytes)) = departures.recv() {
+                if writer.write_all(&bytes).is_err() {
+                    break;
+                }
+            }
         })?;
         Ok(Self { incoming, unread: VecDeque::new(), unconfirmed: 0, outgoing })
     }

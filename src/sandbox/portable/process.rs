@@ -8,7 +8,7 @@ use super::pipes::{Channel, Inherited, Outgoing, Output, Pipes, Stdin};
 use crate::fault::{Fault, OrFault};
 use crate::sandbox::{Process, Status, signals};
 
-/// As in `_relay.py`.
+/// The exit status with which `_relay.py` ends when it has lost its channel.
 const HUNG_UP_STATUS: i32 = 167;
 
 pub struct Spawned {

@@ -1,11 +1,11 @@
-//! Without Linux, nothing says when a program in another language waits for input.
+//! Refuses to run a program without an agent, since only Linux can tell when one waits for input.
 
 use std::io;
 
 use crate::fault::Fault;
 use crate::sandbox::{Invocation, ProgramEvent, Sandbox, Scratch};
 
-/// There is never one.
+/// This type has no values, since this backend never starts such a program.
 pub enum Program {}
 
 impl Sandbox {

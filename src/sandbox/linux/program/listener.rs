@@ -1,5 +1,5 @@
-//! Hears from the kernel when a program is about to read its input, start a process or send a
-//! signal. The program stands still until it is answered.
+//! A seccomp listener: the kernel reports here when a program is about to read its input, start a
+//! process or send a signal. The calling thread is suspended until the call is allowed or refused.
 
 use std::io::{self, IoSliceMut};
 use std::mem::MaybeUninit;
@@ -10,28 +10,31 @@ use libc::*;
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use seccompiler::BpfProgram;
 
-use crate::sandbox::send_descriptors;
+use crate::sandbox::linux::pipes::send_descriptors;
 
 pub struct Listener(OwnedFd);
 
+/// A system call that is suspended until it is answered.
 pub struct Call {
     id: u64,
     pub thread: u32,
-    pub what: Intent,
+    pub kind: CallKind,
 }
 
-pub enum Intent {
+pub enum CallKind {
     Read,
     StartThread,
     StartProcess,
-    /// As `kill` names its target: 0 and below are groups.
+    /// Holds the target as `kill` takes it, so 0 and negative numbers mean process groups.
     Signal(i32),
 }
 
-/// Safe between `fork` and `exec`. False where the kernel has no listeners, or one is in use.
+/// Installs `filter` and sends its listener to gradelark. Returns false where the kernel has no
+/// listeners, or this process already has one. Safe between `fork` and `exec`.
 pub fn install(filter: &BpfProgram, to_grader: &UnixStream) -> io::Result<bool> {
     let header = sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut().cast() };
-    // This flag came after the one that lets a call go on, so an older kernel refuses here.
+    // `TSYNC_ESRCH` is only a test of the kernel's age. It is newer than `FLAG_CONTINUE`, which
+    // `allow` needs, so a kernel that lacks that flag fails here and not in the middle of a run.
     let flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
     // SAFETY: the kernel only reads `header` and the instructions that it points to.
     let descriptor =
@@ -57,7 +60,8 @@ impl Listener {
         }
     }
 
-    /// It must be readable. `None` if the caller was interrupted in the meantime.
+    /// The next suspended call, or `None` if its thread was interrupted in the meantime. This
+    /// blocks unless `poll` has found the listener readable.
     pub fn next(&self) -> Option<Call> {
         // SAFETY: the structure is plain numbers, which the kernel wants zeroed and then fills.
         let mut call: seccomp_notif = unsafe { std::mem::zeroed() };
@@ -65,16 +69,16 @@ impl Listener {
             return None;
         }
         let (number, first) = (c_long::from(call.data.nr), call.data.args[0]);
-        let what = if number == SYS_read || number == SYS_readv {
-            Intent::Read
+        let kind = if number == SYS_read || number == SYS_readv {
+            CallKind::Read
         } else if number == SYS_kill || number == SYS_tgkill {
-            Intent::Signal(first as i32)
+            CallKind::Signal(first as i32)
         } else if number == SYS_clone && first & CLONE_THREAD as u64 != 0 {
-            Intent::StartThread
+            CallKind::StartThread
         } else {
-            Intent::StartProcess
+            CallKind::StartProcess
         };
-        Some(Call { id: call.id, thread: call.pid, what })
+        Some(Call { id: call.id, thread: call.pid, kind })
     }
 
     pub fn allow(&self, call: &Call) {

@@ -1,13 +1,13 @@
 //! Watches a program that has no agent inside: sees when it waits for input, and keeps its limits.
 
-mod family;
+mod group;
 mod listener;
 mod start;
 mod terminal;
 
 use std::fs::File;
 use std::io::{self, PipeReader};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::process::Child;
 use std::time::{Duration, Instant};
@@ -15,42 +15,50 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{Pid, PidfdFlags, WaitId, WaitIdOptions};
 
-use super::Spawned;
+use super::process::Spawned;
 use crate::fault::{Fault, OrFault};
 use crate::limits::{Limit, Limits};
-use crate::sandbox::inlet::Inlet;
+use crate::sandbox::capped_reader::CappedReader;
 use crate::sandbox::{Invocation, Process, ProgramEvent, Status, check_interrupt, folder};
-use family::{Family, Wait};
-use listener::{Call, Intent, Listener};
+use group::{ProcessGroup, Wait};
+use listener::{Call, CallKind, Listener};
 use terminal::Terminal;
 
 const TICK: Duration = Duration::from_millis(10);
-/// How long a program must be idle before a wait that cannot be seen into is taken to be for input.
+/// How long a program must be idle in a call such as `poll` before it is taken to wait for input.
 const GUESS_AFTER: Duration = Duration::from_millis(200);
 /// How much work other threads may do while one waits for input, before it is given all the same.
 const OTHERS_MAY_WORK: Duration = Duration::from_millis(250);
 const MAX_THREADS: u64 = 500;
 
 pub struct Program {
+    /// The process that gradelark started, which leads the process group.
     leader: Spawned,
     has_ended: bool,
     /// Becomes readable when the leader ends.
     exit: Option<OwnedFd>,
     terminal: Terminal,
     is_interactive: bool,
-    stdout: Inlet<File>,
-    stderr: Inlet<PipeReader>,
+    stdout: CappedReader<File>,
+    stderr: CappedReader<PipeReader>,
     listener: Option<Listener>,
-    /// A read that stands still, and how much time had been used when it began.
-    reading: Option<(Call, Duration)>,
+    suspended_read: Option<SuspendedRead>,
     limits: Limits,
     folder: PathBuf,
     threads_started: u64,
     processes_started: u32,
     time_used: Duration,
+    /// How long it has been blocked in all.
     blocked: Duration,
     /// How long it has been blocked without a break.
     idle: Duration,
+}
+
+/// A read of the terminal that is left unanswered until there is input for it.
+struct SuspendedRead {
+    call: Call,
+    /// The processor time that the program had used when the read began.
+    time_used: Duration,
 }
 
 impl Program {
@@ -68,11 +76,11 @@ impl Program {
             leader: Spawned(leader),
             has_ended: false,
             is_interactive: invocation.input.is_none(),
-            stdout: Inlet::new(terminal.screen()?, limits.output as usize),
-            stderr: Inlet::new(stderr, limits.output as usize),
+            stdout: CappedReader::new(terminal.output()?, limits.output as usize),
+            stderr: CappedReader::new(stderr, limits.output as usize),
             terminal,
             listener,
-            reading: None,
+            suspended_read: None,
             limits,
             folder,
             threads_started: 0,
@@ -86,8 +94,8 @@ impl Program {
     /// Answers `ProgramEvent::Waits`. `None` is the end of input.
     pub fn feed(&mut self, line: Option<&str>) {
         self.terminal.type_in(line);
-        if let Some((listener, (call, _))) = self.listener.as_ref().zip(self.reading.take()) {
-            listener.allow(&call);
+        if let Some(read) = self.suspended_read.take() {
+            self.allow(&read.call);
         }
     }
 
@@ -96,15 +104,21 @@ impl Program {
         (std::mem::take(&mut self.stdout.bytes), std::mem::take(&mut self.stderr.bytes))
     }
 
-    /// After anything but a wait, it has been ended.
+    /// Waits for the next event. After any event but `Waits`, the program has been killed.
     pub fn next(&mut self) -> Result<ProgramEvent, Fault> {
         let event = self.watch()?;
         if !matches!(event, ProgramEvent::Waits { .. }) {
             self.kill();
         }
         self.drain();
-        let has_flooded = self.stdout.allowance < 0 || self.stderr.allowance < 0;
-        Ok(if has_flooded { ProgramEvent::Broke(Limit::Output) } else { event })
+        if self.printed_too_much() {
+            return Ok(ProgramEvent::Broke(Limit::Output));
+        }
+        Ok(event)
+    }
+
+    fn printed_too_much(&self) -> bool {
+        self.stdout.is_over_cap() || self.stderr.is_over_cap()
     }
 
     fn watch(&mut self) -> Result<ProgramEvent, Fault> {
@@ -114,27 +128,27 @@ impl Program {
             check_interrupt()?;
             let has_call = self.wait();
             self.drain();
-            if self.stdout.allowance < 0 || self.stderr.allowance < 0 {
+            if self.printed_too_much() {
                 return Ok(ProgramEvent::Broke(Limit::Output));
             }
-            let call = self.listener.as_ref().filter(|_| has_call).and_then(Listener::next);
-            if let Some(limit) = call.and_then(|call| self.decide(call)) {
+            if has_call
+                && let Some(call) = self.listener.as_ref().and_then(Listener::next)
+                && let Err(limit) = self.answer(call)
+            {
                 return Ok(ProgramEvent::Broke(limit));
             }
             if let Some(status) = self.status()? {
-                let wrote_too_much =
-                    status != Status::Exited(0) && folder::exceeds(&self.folder, self.limits.disk);
-                return Ok(if wrote_too_much {
-                    ProgramEvent::Broke(Limit::Disk)
-                } else {
-                    ProgramEvent::Ended(status)
-                });
+                if status != Status::Exited(0) && folder::exceeds(&self.folder, self.limits.disk) {
+                    return Ok(ProgramEvent::Broke(Limit::Disk));
+                }
+                return Ok(ProgramEvent::Ended(status));
             }
-            if last_tick.elapsed() >= TICK
-                && let Some(event) =
-                    self.tick(std::mem::replace(&mut last_tick, Instant::now()).elapsed())
-            {
-                return Ok(event);
+            let elapsed = last_tick.elapsed();
+            if elapsed >= TICK {
+                last_tick = Instant::now();
+                if let Some(event) = self.tick(elapsed) {
+                    return Ok(event);
+                }
             }
             if self.has_nothing_to_do_but_read() {
                 return Ok(ProgramEvent::Waits { is_guess: false });
@@ -142,22 +156,22 @@ impl Program {
         }
     }
 
-    /// Whether the listener has a call.
+    /// Waits up to a tick for something to happen. Returns whether the listener has a call.
     fn wait(&self) -> bool {
-        let outputs = [
-            (self.stdout.is_open(), self.stdout.reader.as_fd()),
-            (self.stderr.is_open(), self.stderr.reader.as_fd()),
-        ];
-        let outputs = outputs.into_iter().filter_map(|(is_open, output)| is_open.then_some(output));
-        let streams = self
-            .listener
-            .iter()
-            .map(AsFd::as_fd)
-            .chain(self.exit.iter().map(AsFd::as_fd))
-            .chain(outputs);
-        let mut streams: Vec<PollFd> =
-            streams.map(|stream| PollFd::from_borrowed_fd(stream, PollFlags::IN)).collect();
-        let longest = if self.reading.is_some() { TICK / 10 } else { TICK };
+        let mut streams = Vec::with_capacity(4);
+        if let Some(listener) = &self.listener {
+            streams.push(PollFd::new(listener, PollFlags::IN));
+        }
+        if let Some(exit) = &self.exit {
+            streams.push(PollFd::new(exit, PollFlags::IN));
+        }
+        if self.stdout.is_open() {
+            streams.push(PollFd::new(&self.stdout.reader, PollFlags::IN));
+        }
+        if self.stderr.is_open() {
+            streams.push(PollFd::new(&self.stderr.reader, PollFlags::IN));
+        }
+        let longest = if self.suspended_read.is_some() { TICK / 10 } else { TICK };
         let _ = rustix::event::poll(
             &mut streams,
             Some(&Timespec { tv_sec: 0, tv_nsec: longest.subsec_nanos().into() }),
@@ -170,64 +184,77 @@ impl Program {
         self.stderr.drain();
     }
 
-    fn family(&self) -> Family {
-        let is_unseen = self.listener.is_none() && self.limits.processes > 0;
-        Family::of(self.leader.id(), self.processes_started > 0 || is_unseen)
+    fn group(&self) -> ProcessGroup {
+        // Without a listener, nothing reports the processes that the program starts.
+        let may_fork_unseen = self.listener.is_none() && self.limits.processes > 0;
+        ProcessGroup::of(self.leader.id(), self.processes_started > 0 || may_fork_unseen)
     }
 
-    /// Returns the limit that the call would break.
-    fn decide(&mut self, call: Call) -> Option<Limit> {
-        let is_allowed = match call.what {
-            Intent::Read => {
-                // Descriptor 0 may have become a pipe or a file.
-                let is_terminal = std::fs::read_link(format!("/proc/{}/fd/0", call.thread))
-                    .map_or(true, |file| file == self.terminal.path);
-                if is_terminal && !self.terminal.has_input() && !self.terminal.is_nonblocking() {
-                    let earlier = self.reading.replace((call, self.family().processor_time()))?;
-                    self.listener.as_ref()?.allow(&earlier.0);
-                    return None;
-                }
-                true
-            }
-            Intent::StartThread => {
+    /// Allows or refuses a call, or keeps a read suspended. Fails with the limit that it would break.
+    fn answer(&mut self, call: Call) -> Result<(), Limit> {
+        match call.kind {
+            CallKind::Read => self.answer_read(call),
+            CallKind::StartThread => {
                 self.threads_started += 1;
-                if self.threads_started > MAX_THREADS && self.family().threads() > MAX_THREADS {
-                    return Some(Limit::Threads);
+                if self.threads_started > MAX_THREADS && self.group().threads() > MAX_THREADS {
+                    return Err(Limit::Threads);
                 }
-                true
+                self.allow(&call);
             }
-            Intent::StartProcess if self.processes_started >= self.limits.processes => {
-                return Some(Limit::Processes);
-            }
-            Intent::StartProcess => {
+            CallKind::StartProcess => {
+                if self.processes_started >= self.limits.processes {
+                    return Err(Limit::Processes);
+                }
                 self.processes_started += 1;
-                true
+                self.allow(&call);
             }
-            Intent::Signal(target) => Family::of(self.leader.id(), false).contains(target),
-        };
-        let listener = self.listener.as_ref()?;
-        if is_allowed {
-            listener.allow(&call)
-        } else {
-            listener.refuse(&call)
+            CallKind::Signal(target) => {
+                if ProcessGroup::of(self.leader.id(), false).contains(target) {
+                    self.allow(&call);
+                } else if let Some(listener) = &self.listener {
+                    listener.refuse(&call);
+                }
+            }
         }
-        None
+        Ok(())
     }
 
-    /// Another thread may still be printing the question.
+    /// Keeps the read suspended if it would wait for the terminal, and allows it otherwise.
+    fn answer_read(&mut self, call: Call) {
+        // Descriptor 0 may have become a pipe or a file.
+        let is_redirected = std::fs::read_link(format!("/proc/{}/fd/0", call.thread))
+            .is_ok_and(|file| file != self.terminal.path);
+        if is_redirected || self.terminal.offer_input() || self.terminal.is_nonblocking() {
+            self.allow(&call);
+            return;
+        }
+        let read = SuspendedRead { call, time_used: self.group().processor_time() };
+        // Only the latest read is kept, so an earlier one goes on to wait in the kernel.
+        if let Some(earlier) = self.suspended_read.replace(read) {
+            self.allow(&earlier.call);
+        }
+    }
+
+    fn allow(&self, call: &Call) {
+        if let Some(listener) = &self.listener {
+            listener.allow(call);
+        }
+    }
+
+    /// A suspended read is not enough, since another thread may still be printing the prompt.
     fn has_nothing_to_do_but_read(&self) -> bool {
-        self.reading.as_ref().is_some_and(|(_, since)| {
-            self.threads_started + u64::from(self.processes_started) == 0
-                || self.time_used > *since + OTHERS_MAY_WORK
-                || !self.family().is_runnable()
-        })
+        let Some(read) = &self.suspended_read else { return false };
+        let has_one_thread = self.threads_started == 0 && self.processes_started == 0;
+        has_one_thread
+            || self.time_used > read.time_used + OTHERS_MAY_WORK
+            || !self.group().is_runnable()
     }
 
     fn tick(&mut self, elapsed: Duration) -> Option<ProgramEvent> {
-        let family = self.family();
-        self.time_used = self.time_used.max(family.processor_time());
+        let group = self.group();
+        self.time_used = self.time_used.max(group.processor_time());
         // Waiting for a processor does not count, so a busy machine changes no verdict.
-        if family.is_runnable() {
+        if group.is_runnable() {
             self.idle = Duration::ZERO;
         } else {
             self.blocked += elapsed.min(TICK * 10);
@@ -237,36 +264,37 @@ impl Program {
             Limit::Time
         } else if self.blocked + self.time_used > self.limits.wall_time() {
             Limit::Blocked
-        } else if family.resident_bytes() > self.limits.memory {
+        } else if group.resident_bytes() > self.limits.memory {
             Limit::Memory
         } else if folder::exceeds(&self.folder, self.limits.disk) {
             Limit::Disk
         } else {
-            return self.unheard_wait(&family);
+            return self.detect_wait_by_inspection(&group);
         };
         Some(ProgramEvent::Broke(limit))
     }
 
-    /// A wait for input that is not a plain read of descriptor 0, or for which there is no listener.
-    fn unheard_wait(&mut self, family: &Family) -> Option<ProgramEvent> {
+    /// Looks in `/proc` for a wait for input that no listener reported, either because it is not a
+    /// plain read of descriptor 0 or because there is no listener.
+    fn detect_wait_by_inspection(&mut self, group: &ProcessGroup) -> Option<ProgramEvent> {
         if !self.is_interactive
             || self.idle.is_zero()
-            || self.reading.is_some()
-            || self.terminal.has_input()
+            || self.suspended_read.is_some()
+            || self.terminal.offer_input()
         {
             return None;
         }
-        let is_guess = match family.wait(&self.terminal.path) {
+        let is_guess = match group.waits_for(&self.terminal.path) {
             Wait::Input => false,
             Wait::Unclear if self.idle >= GUESS_AFTER => true,
             _ => return None,
         };
-        // It was waiting for the grader.
+        // The program was waiting for gradelark, so that time does not count against it.
         self.blocked = self.blocked.saturating_sub(self.idle);
         Some(ProgramEvent::Waits { is_guess })
     }
 
-    /// The leader is not reaped, so its id still names the group.
+    /// How the leader ended, if it has. It is left unreaped, so that its id still names the group.
     fn status(&self) -> Result<Option<Status>, Fault> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let status = rustix::process::waitid(WaitId::Pid(Pid::from_child(&self.leader.0)), options);
@@ -278,16 +306,16 @@ impl Program {
     }
 
     fn kill(&mut self) {
-        if !std::mem::replace(&mut self.has_ended, true) {
-            let _ = self.leader.kill();
-            // The others die in their own time, and must not write to the next test's folder.
-            let deadline = Instant::now() + TICK * 200;
-            while self.processes_started > 0
-                && self.family().is_runnable()
-                && Instant::now() < deadline
-            {
-                std::thread::sleep(TICK / 10);
-            }
+        if self.has_ended {
+            return;
+        }
+        self.has_ended = true;
+        let _ = self.leader.kill();
+        // The rest of the group takes a moment to die, and must not write to the next test's folder.
+        let deadline = Instant::now() + TICK * 200;
+        while self.processes_started > 0 && self.group().is_runnable() && Instant::now() < deadline
+        {
+            std::thread::sleep(TICK / 10);
         }
     }
 }

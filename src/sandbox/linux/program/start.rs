@@ -1,4 +1,5 @@
-//! Starts a program in any language, confined as Python is, but free to run what it was built from.
+//! Starts a program without an agent. It is confined like any other run, except that it may also
+//! execute the system's tools and the files in its own folder.
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
@@ -15,7 +16,7 @@ use super::Program;
 use super::listener::{self, Listener};
 use super::terminal::Terminal;
 use crate::fault::{Fault, OrFault};
-use crate::sandbox::linux::confine::lower;
+use crate::sandbox::linux::confine::lower_limit;
 use crate::sandbox::linux::files;
 use crate::sandbox::linux::syscalls::ProgramFilters;
 use crate::sandbox::{Invocation, Sandbox, Scratch};
@@ -31,7 +32,7 @@ impl Sandbox {
     ) -> Result<io::Result<Program>, Fault> {
         let terminal = Terminal::open().or_setup("open a pseudo-terminal")?;
         if let Some(owner) = self.protections.identity.folder_owner() {
-            std::os::unix::fs::fchown(&terminal.theirs, Some(owner), None)
+            std::os::unix::fs::fchown(&terminal.device, Some(owner), None)
                 .or_setup("hand over the terminal")?;
         }
         let ruleset = files::program_ruleset(&self.policy, scratch, &terminal.path)
@@ -41,53 +42,55 @@ impl Sandbox {
         let (from_program, to_grader) = UnixStream::pair().or_setup("make a socket")?;
         let (stderr, their_stderr) = io::pipe().or_setup("make pipes")?;
         rustix::io::ioctl_fionbio(&stderr, true).or_setup("make pipes")?;
-        let stdin = invocation.input.map_or_else(|| terminal.theirs.try_clone(), in_memory);
+        let stdin = match invocation.input {
+            Some(input) => in_memory(input),
+            None => terminal.device.try_clone(),
+        };
         let (common, limits) = (self.filters.clone(), invocation.limits);
-        let last_steps = move || {
-            lower(Resource::Fsize, limits.disk + 1)?;
-            lower(Resource::Stack, STACK_BYTES)?;
+        let before_exec = move || {
+            lower_limit(Resource::Fsize, limits.disk + 1)?;
+            lower_limit(Resource::Stack, STACK_BYTES)?;
             // Only a backstop, for the case that gradelark is gone.
-            lower(Resource::Cpu, limits.time.as_secs() * 3 + 60)?;
-            // SAFETY: it takes only a number. A stray pointer then does the same on every run.
+            lower_limit(Resource::Cpu, limits.time.as_secs() * 3 + 60)?;
+            // With fixed addresses, a stray pointer does the same on every run.
+            // SAFETY: the call takes only a number.
             unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
             let Some((common, filters)) = common.as_ref().zip(filters.as_ref()) else {
                 return Ok(());
             };
-            let is_heard = listener::install(&filters.heard, &to_grader)?;
-            common.apply(!is_heard && limits.processes == 0)?;
-            filters.apply(is_heard)
+            let has_listener = listener::install(&filters.notify, &to_grader)?;
+            // Without a listener to count new processes, they can only be forbidden outright.
+            common.apply(!has_listener && limits.processes == 0)?;
+            filters.apply(has_listener)
         };
         let mut command =
-            self.confined(&invocation.path, ruleset.map(Arc::new), Vec::new(), last_steps);
+            self.confined(&invocation.path, ruleset.map(Arc::new), Vec::new(), before_exec);
         std::os::unix::process::CommandExt::arg0(&mut command, &invocation.name);
         command.args(invocation.arguments).envs(invocation.environment.iter().cloned());
         command.stdin(stdin.or_setup("prepare the input")?).stderr(their_stderr);
-        command.stdout(terminal.theirs.try_clone().or_setup("prepare the output")?);
+        command.stdout(terminal.device.try_clone().or_setup("prepare the output")?);
         let child = match spawn(&mut command) {
-            Err(error) if error.raw_os_error() == Some(libc::ENOEXEC) => return Ok(Err(error)),
-            Err(error)
-                if invocation.path.starts_with(scratch.work())
-                    && error.kind() == io::ErrorKind::NotFound =>
-            {
-                return Ok(Err(error));
-            }
+            Err(error) if is_not_runnable(&error, invocation, scratch) => return Ok(Err(error)),
             spawned => spawned.or_setup(&format!("start {}", invocation.name))?,
         };
+        // The command holds copies of the program's ends of the pipes, which must be closed here.
         drop(command);
-        Program::new(
-            child,
-            terminal,
-            stderr,
-            Listener::receive(&from_program),
-            invocation,
-            scratch.work(),
-        )
-        .map(Ok)
-        .or_setup("watch the program")
+        let listener = Listener::receive(&from_program);
+        let program = Program::new(child, terminal, stderr, listener, invocation, scratch.work());
+        Ok(Ok(program.or_setup("watch the program")?))
     }
 }
 
-/// A fork in another thread may hold a file that was just written open for a moment.
+/// Whether the file is at fault and not the machine: it is no executable, or it is the student's
+/// own and names an interpreter that does not exist.
+fn is_not_runnable(error: &io::Error, invocation: &Invocation, scratch: &Scratch) -> bool {
+    let is_students_file = invocation.path.starts_with(scratch.work());
+    error.raw_os_error() == Some(libc::ENOEXEC)
+        || is_students_file && error.kind() == io::ErrorKind::NotFound
+}
+
+/// Retries while the executable is busy. A fork in another thread can briefly inherit the
+/// descriptor through which the file was written, and Linux runs no file that is open for writing.
 fn spawn(command: &mut Command) -> io::Result<Child> {
     for _ in 0..1000 {
         match command.spawn() {
