@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::diagnostic::Diagnostic;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Color(u32);
@@ -44,19 +46,19 @@ impl Color {
 }
 
 impl FromStr for Color {
-    type Err = &'static str;
+    type Err = Diagnostic;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         text.strip_prefix('#')
             .filter(|digits| digits.len() == 6 && digits.bytes().all(|b| b.is_ascii_hexdigit()))
             .and_then(|digits| u32::from_str_radix(digits, 16).ok())
             .map(Color)
-            .ok_or("a color must be written as #rrggbb")
+            .ok_or_else(|| Diagnostic::new("a color must be written as #rrggbb"))
     }
 }
 
 impl TryFrom<String> for Color {
-    type Error = &'static str;
+    type Error = Diagnostic;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         text.parse()

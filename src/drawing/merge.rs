@@ -4,8 +4,9 @@ use std::f64::consts::PI;
 
 use super::geometry::{Edge, Point};
 
-/// Directions wrap around here. Few lines point this way, while many are level.
-const SEAM: f64 = 0.123_456;
+/// Directions are sorted from this angle, so nearly parallel edges on either side of it never join.
+/// It is not 0 because many lines are level, and few point this way.
+const WRAP_ANGLE: f64 = 0.123_456;
 /// Bounds the work on a fan of nearly parallel edges.
 const MOST_DIRECTIONS_PER_BUNDLE: usize = 8;
 
@@ -17,9 +18,9 @@ pub struct Slack {
 }
 
 impl Slack {
-    /// Leaves even the tiny steps of a curve apart.
+    /// Allows only for rounding errors, so that even the tiny steps of a curve stay apart.
     pub const ROUNDING: Slack = Slack { angle: 2e-4, distance: 0.01 };
-    /// Forgives a length or a corner worked out by hand.
+    /// Allows for what the eye cannot see, such as a length or a corner worked out by hand.
     pub const BY_EYE: Slack = Slack { angle: 0.02, distance: 0.75 };
 }
 
@@ -27,19 +28,22 @@ pub fn merge_collinear(edges: &[Edge], slack: Slack) -> Vec<Edge> {
     merge_between_joints(edges, slack, &|_| false)
 }
 
-/// Merges only as far as an end that is a joint stays an end.
+/// Like `merge_collinear`, but a point that `is_joint` never ends up inside a merged edge.
 pub(super) fn merge_between_joints(
     edges: &[Edge],
     slack: Slack,
     is_joint: &impl Fn(Point) -> bool,
 ) -> Vec<Edge> {
     let by_angle =
-        edges.iter().map(|&edge| ((edge.direction().angle() - SEAM).rem_euclid(PI), edge));
+        edges.iter().map(|&edge| ((edge.direction().angle() - WRAP_ANGLE).rem_euclid(PI), edge));
     let mut merged = Vec::new();
     for mut bundle in clusters(by_angle.collect(), slack.angle) {
         for _ in 0..MOST_DIRECTIONS_PER_BUNDLE {
-            let longest = bundle.iter().max_by(|a, b| a.length().total_cmp(&b.length()));
-            let Some(longest) = longest.filter(|_| bundle.len() > 1) else {
+            if bundle.len() < 2 {
+                break;
+            }
+            let Some(longest) = bundle.iter().max_by(|a, b| a.length().total_cmp(&b.length()))
+            else {
                 break;
             };
             let along = Point::at_angle(longest.direction().angle());
@@ -90,19 +94,23 @@ fn join_overlapping(
         }
     }
     edges.sort_by(|a, b| along.dot(a.from).total_cmp(&along.dot(b.from)));
-    edges.dedup_by(|next, run| {
+    let mut runs: Vec<Edge> = Vec::new();
+    for next in edges {
+        let Some(run) = runs.last_mut() else {
+            runs.push(next);
+            continue;
+        };
         let end = if along.dot(next.to - run.to) > 0.0 { next.to } else { run.to };
-        let stays = |point: Point| point.distance(run.from).min(point.distance(end)) <= gap;
-        let joins = along.dot(next.from - run.to) <= gap
-            && [run.to, next.from, next.to]
-                .into_iter()
-                .all(|point| stays(point) || !is_joint(point));
-        if joins {
+        let stays_an_end = |point: Point| point.distance(run.from).min(point.distance(end)) <= gap;
+        let may_join_at = |point: Point| stays_an_end(point) || !is_joint(point);
+        let touches = along.dot(next.from - run.to) <= gap;
+        if touches && [run.to, next.from, next.to].into_iter().all(may_join_at) {
             run.to = end;
+        } else {
+            runs.push(next);
         }
-        joins
-    });
-    edges.into_iter().map(Edge::undirected).collect()
+    }
+    runs.into_iter().map(Edge::undirected).collect()
 }
 
 #[cfg(test)]

@@ -109,7 +109,10 @@ fn point_list(window: &Window, points: &[Point]) -> String {
 }
 
 fn paint(color: Option<Color>) -> String {
-    color.map_or_else(|| "none".to_owned(), String::from)
+    match color {
+        Some(color) => color.to_string(),
+        None => "none".to_owned(),
+    }
 }
 
 fn escape(text: &str) -> String {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::color::Color;
 use super::geometry::Point;
+use crate::diagnostic::Diagnostic;
 
 const MOST_ITEMS: usize = 200_000;
 const MOST_POINTS: usize = 500_000;
@@ -146,15 +147,16 @@ impl From<Window> for Snapshot {
 }
 
 impl TryFrom<Snapshot> for Window {
-    type Error = String;
+    type Error = Diagnostic;
 
-    /// A turtle that runs far away has drawn a wrong picture, not an unreadable one: it is reined in.
-    fn try_from(mut snapshot: Snapshot) -> Result<Self, String> {
+    /// A turtle that runs far away has drawn a wrong picture, not an unreadable one, so huge
+    /// positions and sizes are clamped and not refused.
+    fn try_from(mut snapshot: Snapshot) -> Result<Self, Diagnostic> {
         let scale = snapshot.scale;
         check_scale(scale)?;
         snapshot.width = snapshot.width.clamp(1, LARGEST_SIZE);
         snapshot.height = snapshot.height.clamp(1, LARGEST_SIZE);
-        rein_in(&mut snapshot.center, scale)?;
+        clamp_point(&mut snapshot.center, scale)?;
         let mut point_count = 0;
         let mut text_bytes = snapshot.title.len() + snapshot.cursor.len();
         for item in &mut snapshot.items {
@@ -169,11 +171,11 @@ impl TryFrom<Snapshot> for Window {
                 }
             };
             if points.is_empty() || !size.is_finite() || *size < 0.0 {
-                return Err("an item needs a position, and a size that is not negative".to_owned());
+                return Err("an item needs a position, and a size that is not negative".into());
             }
             *size = size.min(f64::from(LARGEST_SIZE));
             point_count += points.len();
-            points.iter_mut().try_for_each(|point| rein_in(point, scale))?;
+            points.iter_mut().try_for_each(|point| clamp_point(point, scale))?;
         }
         at_most(snapshot.items.len(), MOST_ITEMS, "items")?;
         at_most(point_count, MOST_POINTS, "points")?;
@@ -182,29 +184,32 @@ impl TryFrom<Snapshot> for Window {
     }
 }
 
-pub(super) fn check_scale(scale: Point) -> Result<(), String> {
+pub(super) fn check_scale(scale: Point) -> Result<(), Diagnostic> {
     let is_usable = |zoom: f64| (1.0 / MOST_ZOOM..=MOST_ZOOM).contains(&zoom.abs());
     if is_usable(scale.x) && is_usable(scale.y) {
         Ok(())
     } else {
-        Err("the scale of the window is out of range".to_owned())
+        Err("the scale of the window is out of range".into())
     }
 }
 
-fn rein_in(point: &mut Point, scale: Point) -> Result<(), String> {
+fn clamp_point(point: &mut Point, scale: Point) -> Result<(), Diagnostic> {
     for (value, zoom) in [(&mut point.x, scale.x), (&mut point.y, scale.y)] {
         if !value.is_finite() {
-            return Err("a coordinate is not a finite number".to_owned());
+            return Err("a coordinate is not a finite number".into());
         }
         let limit = FARTHEST_PIXEL / zoom.abs();
+        // Adding zero turns -0.0 into 0.0.
         *value = value.clamp(-limit, limit) + 0.0;
     }
     Ok(())
 }
 
-fn at_most(count: usize, limit: usize, things: &str) -> Result<(), String> {
+fn at_most(count: usize, limit: usize, things: &str) -> Result<(), Diagnostic> {
     if count > limit {
-        return Err(format!("the drawing has {count} {things}, and at most {limit} can be read"));
+        return Err(
+            format!("the drawing has {count} {things}, and at most {limit} can be read").into()
+        );
     }
     Ok(())
 }
@@ -243,11 +248,11 @@ mod tests {
     fn too_many_points_are_refused() {
         let mut snapshot = window(vec![]).0;
         snapshot.items.push(line(&vec![(0., 0.); MOST_POINTS + 1]));
-        assert!(Window::try_from(snapshot).unwrap_err().contains("500001 points"));
+        assert!(Window::try_from(snapshot).unwrap_err().message.contains("500001 points"));
     }
 
     #[test]
-    fn a_runaway_turtle_is_reined_in() {
+    fn a_runaway_turtle_is_clamped() {
         let read = read_with("/items/0/points/1", json!([1e300, 5])).unwrap();
         assert_eq!(read.items(), [line(&[(0., 0.), (FARTHEST_PIXEL, 5.)])]);
     }

@@ -11,10 +11,12 @@ pub fn ends(nfa: &NFA, text: &str, starts: &[usize], exact: bool) -> Vec<usize> 
     let mut ends = Vec::new();
     let mut offset = 0;
     for raw in text.split('\n') {
-        let line = match raw.strip_suffix('\r') {
-            _ if exact => raw,
-            _ if raw.trim().is_empty() => "",
-            shorter => shorter.unwrap_or(raw),
+        let line = if exact {
+            raw
+        } else if raw.trim().is_empty() {
+            ""
+        } else {
+            raw.strip_suffix('\r').unwrap_or(raw)
         };
         let next_line = offset + raw.len() + 1;
         if starts.peek().is_some_and(|start| *start < next_line) {
@@ -26,6 +28,7 @@ pub fn ends(nfa: &NFA, text: &str, starts: &[usize], exact: bool) -> Vec<usize> 
                     ends.push(offset + at);
                 }
             }
+            // No match can start in what was cut from the end of the line.
             while starts.next_if(|start| *start < next_line).is_some() {}
         }
         offset = next_line;
@@ -47,12 +50,15 @@ impl Search<'_> {
         let mut matched = false;
         let byte = line.get(at).copied();
         while let Some(id) = self.stack.pop() {
-            if std::mem::replace(&mut self.seen[id.as_usize()], offset) == offset {
+            if self.seen[id.as_usize()] == offset {
                 continue;
             }
+            self.seen[id.as_usize()] = offset;
             match self.nfa.state(id) {
                 State::ByteRange { trans } => {
-                    next.extend(byte.filter(|byte| trans.matches_byte(*byte)).map(|_| trans.next));
+                    if byte.is_some_and(|byte| trans.matches_byte(byte)) {
+                        next.push(trans.next);
+                    }
                 }
                 State::Sparse(sparse) => {
                     next.extend(byte.and_then(|byte| sparse.matches_byte(byte)))

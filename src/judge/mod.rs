@@ -19,7 +19,7 @@ pub use text::Mismatch;
 pub use value::same_value;
 pub use walk::{Walk, approximately};
 
-/// Where a run first left the expected outcome.
+/// Where a run first left the expected outcome. The greater of two differences is the later one.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Difference {
     /// In the text printed after `inputs` inputs.
@@ -67,16 +67,18 @@ pub fn nearest(
 ) -> (usize, Option<Difference>) {
     let mut best = (0, None);
     for (index, outcome) in outcomes.iter().enumerate() {
-        match difference(outcome, seen, matching) {
-            None => return (index, None),
-            found if found > best.1 => best = (index, found),
-            _ => {}
+        let found = difference(outcome, seen, matching);
+        if found.is_none() {
+            return (index, None);
+        }
+        if found > best.1 {
+            best = (index, found);
         }
     }
     best
 }
 
-/// Compares one stretch of text between inputs.
+/// Compares the text that was printed between two inputs.
 pub fn text_mismatch(
     expected: &Pattern,
     printed: &Printed,
@@ -86,10 +88,12 @@ pub fn text_mismatch(
     if matching.prompts || !before_read {
         return text::mismatch(expected, &printed.text, matching);
     }
+    // The text matches if any way of removing the prompts makes it match.
     let mut first = None;
     for expected in prompt::expected_without(expected) {
         for text in prompt::printed_without(printed) {
-            first.get_or_insert(text::mismatch(&expected, text, matching)?);
+            let mismatch = text::mismatch(&expected, text, matching)?;
+            first = first.or(Some(mismatch));
         }
     }
     first

@@ -1,4 +1,7 @@
 //! Compares how often a step had each outcome with how often it should.
+//!
+//! The evidence is of two kinds. Runs that a `Walk` explored have exact probabilities, and are
+//! called walked. What the walk left unexplored is estimated from random samples.
 
 use num_rational::BigRational;
 use num_traits::Zero;
@@ -7,10 +10,10 @@ use super::walk::approximately;
 
 /// The most often that sampling may fail a right program, in one test.
 pub const FALSE_FAILURE: f64 = 1e-6;
-/// The counts are looked at after these shares of the samples, so that a gross error ends early.
-const LOOKS: [usize; 3] = [25, 5, 1];
-/// More samples than find an error of this size are not taken.
-const ENOUGH: f64 = 0.02;
+/// The counts are tested after 1/25, 1/5 and all of the samples, so that a gross error ends early.
+const CHECKPOINTS: [usize; 3] = [25, 5, 1];
+/// No more samples are taken than are needed to find an error of this size in a probability.
+const TARGET_ERROR: f64 = 0.02;
 const FEWEST_SAMPLES: usize = 50;
 
 /// What is known about the outcomes of one step.
@@ -21,6 +24,15 @@ pub struct Tally {
     sampled: Vec<usize>,
     /// Outcomes that one run can satisfy together count as one, under the lowest index.
     merged_into: Vec<usize>,
+}
+
+/// The totals of the outcomes that were merged into one.
+struct Group {
+    /// The lowest index among them.
+    outcome: usize,
+    expected: BigRational,
+    walked: BigRational,
+    sampled: usize,
 }
 
 #[derive(Debug, PartialEq)]
@@ -41,8 +53,8 @@ pub enum Found {
 /// A plan for sampling whose chance of failing a right program is below `FALSE_FAILURE`.
 ///
 /// By the Chernoff bound, a count strays to a divergence above `threshold` on one side with a
-/// probability of at most `exp(-threshold)`. The threshold covers both sides, every look and every
-/// outcome of the test.
+/// probability of at most `exp(-threshold)`. The threshold covers both sides, every checkpoint and
+/// every outcome of the test.
 #[derive(Clone, Copy, Debug)]
 pub struct Sampling {
     pub samples: usize,
@@ -52,19 +64,19 @@ pub struct Sampling {
 
 impl Sampling {
     pub fn for_odds(unexplored: f64, comparisons: usize, most: usize) -> Self {
-        let threshold = ((2 * LOOKS.len() * comparisons.max(1)) as f64 / FALSE_FAILURE).ln();
-        let enough = (threshold / 2.0 * (unexplored / ENOUGH).powi(2)).ceil() as usize;
+        let threshold = ((2 * CHECKPOINTS.len() * comparisons.max(1)) as f64 / FALSE_FAILURE).ln();
+        let enough = (threshold / 2.0 * (unexplored / TARGET_ERROR).powi(2)).ceil() as usize;
         Self { samples: enough.max(FEWEST_SAMPLES).min(most), threshold, unexplored }
     }
 
     /// For a test that only looks for outcomes that are not listed, and so never fails a right program.
     pub fn for_outcomes(unexplored: f64, most: usize) -> Self {
-        let enough = (-FALSE_FAILURE.ln() * unexplored / ENOUGH).ceil() as usize;
+        let enough = (-FALSE_FAILURE.ln() * unexplored / TARGET_ERROR).ceil() as usize;
         Self { samples: enough.max(FEWEST_SAMPLES).min(most), threshold: f64::INFINITY, unexplored }
     }
 
     pub fn looks_after(&self, samples: usize) -> bool {
-        LOOKS.iter().any(|share| samples == self.samples / share)
+        CHECKPOINTS.iter().any(|share| samples == self.samples / share)
     }
 
     /// An observed share that is further than this from the expected one always fails (Pinsker).
@@ -102,54 +114,66 @@ impl Tally {
     pub fn add(&mut self, matched: &[usize], probability: Option<&BigRational>) {
         let groups: Vec<usize> = matched.iter().map(|&outcome| self.merged_into[outcome]).collect();
         let Some(&first) = groups.iter().min() else { return };
-        self.merged_into
-            .iter_mut()
-            .filter(|group| groups.contains(group))
-            .for_each(|group| *group = first);
+        for group in &mut self.merged_into {
+            if groups.contains(group) {
+                *group = first;
+            }
+        }
         match probability {
             Some(probability) => self.walked[first] += probability,
             None => self.sampled[first] += 1,
         }
     }
 
-    /// Each merged outcome with its expected probability, its walked probability and its count.
-    fn groups(&self) -> impl Iterator<Item = (usize, BigRational, BigRational, usize)> {
-        (0..self.expected.len()).filter(|&outcome| self.merged_into[outcome] == outcome).map(
-            move |outcome| {
-                let members = || {
-                    (outcome..self.expected.len())
-                        .filter(move |&member| self.merged_into[member] == outcome)
-                };
-                let expected = members().map(|member| &self.expected[member]).sum();
-                let walked = members().map(|member| &self.walked[member]).sum();
-                (outcome, expected, walked, members().map(|member| self.sampled[member]).sum())
-            },
-        )
+    fn groups(&self) -> impl Iterator<Item = Group> {
+        let firsts = (0..self.expected.len()).filter(|&index| self.merged_into[index] == index);
+        firsts.map(|outcome| self.group(outcome))
+    }
+
+    fn group(&self, outcome: usize) -> Group {
+        let mut group = Group {
+            outcome,
+            expected: BigRational::zero(),
+            walked: BigRational::zero(),
+            sampled: 0,
+        };
+        for member in outcome..self.expected.len() {
+            if self.merged_into[member] == outcome {
+                group.expected += &self.expected[member];
+                group.walked += &self.walked[member];
+                group.sampled += self.sampled[member];
+            }
+        }
+        group
     }
 
     /// What is wrong whatever the `unexplored` runs do. An outcome that never came up is named first.
     pub fn out_of_bounds(&self, unexplored: &BigRational) -> Option<WrongOdds> {
-        let wrong = self.groups().filter(|(_, expected, walked, _)| {
-            walked > expected || walked + unexplored < *expected
+        let wrong = self.groups().filter(|group| {
+            group.walked > group.expected || &group.walked + unexplored < group.expected
         });
-        let (outcome, expected, walked, _) = wrong.min_by_key(|group| !group.2.is_zero())?;
-        let found = match () {
-            () if unexplored.is_zero() => Found::Exactly(walked),
-            () if walked > expected => Found::AtLeast(approximately(&walked)),
-            () => Found::AtMost(approximately(&(walked + unexplored))),
+        let Group { outcome, expected, walked, .. } =
+            wrong.min_by_key(|group| !group.walked.is_zero())?;
+        let found = if unexplored.is_zero() {
+            Found::Exactly(walked)
+        } else if walked > expected {
+            Found::AtLeast(approximately(&walked))
+        } else {
+            Found::AtMost(approximately(&(walked + unexplored)))
         };
         Some(WrongOdds { outcome, expected, found })
     }
 
-    /// The samples come from the unexplored runs alone, which must make up what the walk left.
+    /// An outcome whose count of samples is too unlikely for a right program. The samples come from
+    /// the unexplored runs alone, so they are tested against the probability that the walk left.
     pub fn implausible(&self, sampling: &Sampling, samples: usize) -> Option<WrongOdds> {
-        let wrong = self.groups().filter(|(_, expected, walked, count)| {
-            let needed = approximately(&(expected - walked)) / sampling.unexplored;
-            sampling.rejects(*count, samples, needed.clamp(0.0, 1.0))
+        let wrong = self.groups().filter(|group| {
+            let needed = approximately(&(&group.expected - &group.walked)) / sampling.unexplored;
+            sampling.rejects(group.sampled, samples, needed.clamp(0.0, 1.0))
         });
-        let (outcome, expected, walked, count) =
-            wrong.min_by_key(|group| group.3 > 0 || !group.2.is_zero())?;
-        let share = approximately(&walked) + sampling.unexplored * count as f64 / samples as f64;
+        let Group { outcome, expected, walked, sampled } =
+            wrong.min_by_key(|group| group.sampled > 0 || !group.walked.is_zero())?;
+        let share = approximately(&walked) + sampling.unexplored * sampled as f64 / samples as f64;
         Some(WrongOdds { outcome, expected, found: Found::About(share) })
     }
 }

@@ -8,9 +8,12 @@ use crate::transcript::{Pattern, Piece};
 pub fn printed_without(printed: &Printed) -> Vec<&str> {
     let (before, last_line) = split_last_line(&printed.text);
     let mut readings = vec![before];
-    readings
-        .extend(printed.text.strip_suffix(&printed.prompt).filter(|_| !printed.prompt.is_empty()));
-    // With at most a mark such as "> " to type behind, the question is on the line above.
+    if !printed.prompt.is_empty()
+        && let Some(without_prompt) = printed.text.strip_suffix(&printed.prompt)
+    {
+        readings.push(without_prompt);
+    }
+    // If the last line is empty or only a mark such as "> ", the question is on the line above.
     if !last_line.chars().any(char::is_alphanumeric) {
         readings.push(split_last_line(before.trim_end()).0);
     }
@@ -38,7 +41,8 @@ pub fn expected_without(expected: &Pattern) -> Vec<Pattern> {
     }
     let mut readings = vec![Pattern { pieces: pieces.clone() }];
     // Dropping any line here could hide a wrong answer, so it has to look like a question.
-    if let (false, Some(Piece::Text(text))) = (prompt_has_words, pieces.last_mut())
+    if !prompt_has_words
+        && let Some(Piece::Text(text)) = pieces.last_mut()
         && text.trim_end().ends_with([':', '?', '>'])
     {
         *text = split_last_line(text.trim_end()).0.to_owned();

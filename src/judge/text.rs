@@ -18,10 +18,10 @@ pub struct Mismatch {
 }
 
 enum Item<'a> {
-    /// With whether it starts a word, where that is known and counts.
+    /// A character, and whether it must start a word. `None` accepts it either way.
     Character(char, Option<bool>),
     Number(&'a str),
-    /// A space before a hole, which is a trailing one if the hole is empty.
+    /// A space before a hole. If the hole matches nothing it is a trailing space, and may be absent.
     SoftSpace(char),
     /// A full stop beside a hole, which may turn out to be a decimal point.
     MaybePoint,
@@ -38,14 +38,17 @@ pub fn mismatch(expected: &Pattern, printed: &str, matching: &Matching) -> Optio
     let text =
         if matching.mode == Mode::Text { format!("{printed}\n") } else { printed.to_owned() };
     let attempt = |grouped| {
-        let subject =
-            Subject { text: &text, units: units(&text, matching.mode, grouped), matching };
-        let at = subject.mismatch(&items(expected, matching.mode, grouped))?;
+        let matcher =
+            Matcher { text: &text, units: units(&text, matching.mode, grouped), matching };
+        let at = matcher.mismatch(&items(expected, matching.mode, grouped))?;
         Some(Mismatch { got: at.got.min(printed.len()), ..at })
     };
     let first = attempt(true)?;
     // "100,200" may be one number or two.
-    if matching.mode == Mode::Numbers { attempt(false).and(Some(first)) } else { Some(first) }
+    if matching.mode == Mode::Numbers && attempt(false).is_none() {
+        return None;
+    }
+    Some(first)
 }
 
 /// The items, each with its offset in the pattern as displayed, and last the pattern's length.
@@ -64,15 +67,12 @@ fn items(pattern: &Pattern, mode: Mode, grouped: bool) -> (Vec<(Item<'_>, usize)
             }
             Piece::Text(text) => {
                 for unit in units(text, mode, grouped) {
-                    let number = Item::Number(&text[unit.start()..unit.end()]);
-                    push(
-                        if mode == Mode::Numbers {
-                            number
-                        } else {
-                            Item::Character(unit.character, None)
-                        },
-                        unit.start(),
-                    );
+                    let item = if mode == Mode::Numbers {
+                        Item::Number(&text[unit.start()..unit.end()])
+                    } else {
+                        Item::Character(unit.character, None)
+                    };
+                    push(item, unit.start());
                 }
             }
         }
@@ -110,11 +110,10 @@ fn word_items<'a>(
 ) {
     let units = units(text, Mode::Words, false);
     for unit in &units {
+        // Right after a hole, the character may continue a word that the hole began.
         let continues_hole = after_hole && unit.start() == 0;
-        push(
-            Item::Character(unit.character, (!continues_hole).then_some(unit.starts_word)),
-            unit.start(),
-        );
+        let starts_word = if continues_hole { None } else { Some(unit.starts_word) };
+        push(Item::Character(unit.character, starts_word), unit.start());
     }
     let end = units.last().map_or(0, |unit| unit.end());
     if before_hole && end < text.len() {
@@ -122,13 +121,14 @@ fn word_items<'a>(
     }
 }
 
-struct Subject<'a> {
+/// The printed text, cut into the units that count under the mode.
+struct Matcher<'a> {
     text: &'a str,
     units: Vec<Unit>,
     matching: &'a Matching,
 }
 
-impl Subject<'_> {
+impl Matcher<'_> {
     fn mismatch(&self, (items, length): &(Vec<(Item, usize)>, usize)) -> Option<Mismatch> {
         let failure = |reached: &[usize], expected| {
             let furthest = reached.last().copied().unwrap_or_default();
@@ -163,6 +163,7 @@ impl Subject<'_> {
         self.units.get(self.index(offset)).map_or(self.text.len(), |unit| unit.start().max(offset))
     }
 
+    /// The offsets at which `item` can end, given those at which it may start.
     fn advance(&self, item: &Item, reached: &[usize]) -> Vec<usize> {
         let each = |step: &dyn Fn(usize) -> Option<usize>| -> Vec<usize> {
             reached.iter().filter_map(|offset| step(*offset)).collect()
@@ -187,7 +188,8 @@ impl Subject<'_> {
                 if self.text[start..].starts_with(space) {
                     return Some(start + space.len_utf8());
                 }
-                self.next_unit(offset).filter(|unit| unit.character == '\n').map(|_| offset)
+                let ends_line = self.next_unit(offset).is_some_and(|unit| unit.character == '\n');
+                ends_line.then_some(offset)
             }),
             Item::MaybePoint => {
                 each(&|offset| over(offset, &|unit| unit.character == '.').or(Some(offset)))

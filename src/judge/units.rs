@@ -55,44 +55,56 @@ fn lines(text: &str) -> Vec<Unit> {
 }
 
 fn words(text: &str) -> Vec<Unit> {
-    #[derive(Clone, Copy, PartialEq)]
-    enum Kind {
-        Letter,
-        Digit,
-        Other,
-    }
     let mut units = Vec::new();
-    let (mut word, mut previous) = (Kind::Other, ' ');
+    let (mut previous_class, mut previous) = (Class::Symbol, ' ');
     for (start, character) in text.char_indices() {
         let next = text[start + character.len_utf8()..].chars().next().unwrap_or(' ');
         let inside_word = previous.is_alphabetic() && next.is_alphabetic();
-        let kind = match character {
-            '.' if is_decimal_point(previous, next) => Some(Kind::Digit),
-            '!' if next == '=' => Some(Kind::Other),
-            '\'' | '’' if inside_word => continue,
-            '-' if inside_word => None,
-            _ if character.is_whitespace()
-                || ".,;:!?'\"‘’“”…—¡¿。，、！？：；".contains(character) =>
-            {
-                None
-            }
-            _ if character.is_numeric() => Some(Kind::Digit),
-            _ if character.is_alphabetic() => Some(Kind::Letter),
-            _ => Some(Kind::Other),
+        // An apostrophe neither counts nor splits a word, so "don't" matches "dont".
+        if inside_word && matches!(character, '\'' | '’') {
+            continue;
+        }
+        let class = if inside_word && character == '-' {
+            Class::Separator
+        } else {
+            classify(previous, character, next)
         };
-        if let Some(kind) = kind {
+        if class != Class::Separator {
             let folded =
                 character.to_uppercase().flat_map(char::to_lowercase).next().unwrap_or(character);
-            units.push(Unit::new(
-                start,
-                character.len_utf8(),
-                folded,
-                kind != word || kind == Kind::Other,
-            ));
+            let starts_word = class != previous_class || class == Class::Symbol;
+            units.push(Unit::new(start, character.len_utf8(), folded, starts_word));
         }
-        (word, previous) = (kind.unwrap_or(Kind::Other), character);
+        (previous_class, previous) = (class, character);
     }
     units
+}
+
+/// What a character is under `words`. A word is a run of letters, a run of digits or one symbol.
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Letter,
+    Digit,
+    Symbol,
+    /// White space or punctuation, which ends a word and is otherwise ignored.
+    Separator,
+}
+
+fn classify(previous: char, character: char, next: char) -> Class {
+    const PUNCTUATION: &str = ".,;:!?'\"‘’“”…—¡¿。，、！？：；";
+    if character == '.' && is_decimal_point(previous, next) {
+        Class::Digit
+    } else if character == '!' && next == '=' {
+        Class::Symbol
+    } else if character.is_whitespace() || PUNCTUATION.contains(character) {
+        Class::Separator
+    } else if character.is_numeric() {
+        Class::Digit
+    } else if character.is_alphabetic() {
+        Class::Letter
+    } else {
+        Class::Symbol
+    }
 }
 
 fn is_decimal_point(previous: char, next: char) -> bool {
@@ -115,7 +127,7 @@ fn numbers(text: &str, grouped: bool) -> Vec<Unit> {
         }
         let mut end = digits_end(index);
         let may_group = (1..=3).contains(&(end - index)) && byte(index) != b'0';
-        // No list has an item such as 000, so that is a group under either reading.
+        // No list has an item with a leading zero, so ",000" continues the number even if not `grouped`.
         while may_group
             && byte(end) == b','
             && digits_end(end + 1) == end + 4
@@ -130,10 +142,11 @@ fn numbers(text: &str, grouped: bool) -> Vec<Unit> {
         if b"eE".contains(&byte(end)) && byte(exponent).is_ascii_digit() {
             end = digits_end(exponent);
         }
-        let signed = text[..index].trim_end_matches(['$', '£', '€']).strip_suffix('-');
-        let signed =
-            signed.filter(|rest| !rest.ends_with(|c: char| c.is_alphanumeric() || c == '-'));
-        let start = signed.map_or(index, str::len);
+        // A minus sign may stand before a currency symbol. After a word or a dash it is a hyphen.
+        let start = match text[..index].trim_end_matches(['$', '£', '€']).strip_suffix('-') {
+            Some(rest) if !rest.ends_with(|c: char| c.is_alphanumeric() || c == '-') => rest.len(),
+            _ => index,
+        };
         units.push(Unit::new(start, end - start, '0', true));
         index = end;
     }

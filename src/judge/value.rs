@@ -59,7 +59,7 @@ fn is_instance(value: &Value, name: &str) -> bool {
 }
 
 fn whole(number: f64) -> Option<BigInt> {
-    BigInt::from_f64(number).filter(|_| number.fract() == 0.0)
+    if number.fract() == 0.0 { BigInt::from_f64(number) } else { None }
 }
 
 fn close(expected: f64, got: f64, tolerance: f64) -> bool {
@@ -87,18 +87,21 @@ fn pair_off<T>(
     let mut free = vec![true; got.len()];
     let mut unpaired = Vec::new();
     for item in expected {
-        let twins = by_key.get(&key(item).literal()).into_iter().flatten();
-        match twins.copied().find(|&index| free[index] && same(item, &got[index])) {
+        let with_equal_key = by_key.get(&key(item).literal()).into_iter().flatten();
+        match with_equal_key.copied().find(|&index| free[index] && same(item, &got[index])) {
             Some(index) => free[index] = false,
             None => unpaired.push(item),
         }
     }
     unpaired
         .sort_by_key(|item| key(item).holds(&|part| matches!(part, Value::Any | Value::OfType(_))));
-    unpaired.into_iter().all(|item| {
-        let partner = (0..got.len()).find(|&index| free[index] && same(item, &got[index]));
-        partner.map(|index| free[index] = false).is_some()
-    })
+    for item in unpaired {
+        match (0..got.len()).find(|&index| free[index] && same(item, &got[index])) {
+            Some(index) => free[index] = false,
+            None => return false,
+        }
+    }
+    true
 }
 
 /// Compares numbers found in printed text. A whole number is exact, as a returned one is.
@@ -111,12 +114,14 @@ pub fn same_number(expected: &str, got: &str, matching: &Matching) -> bool {
         return true;
     }
     let is_exact = !expected.contains(['.', 'e', 'E']);
-    match (expected.parse::<f64>(), got.parse::<f64>()) {
-        _ if is_exact && whole_digits(&got).is_some() => false,
-        (Ok(expected), Ok(got)) if is_exact => expected == got,
-        (Ok(expected), Ok(got)) => close(expected, got, matching.tolerance),
-        _ => false,
+    // Two whole numbers with different digits differ, even if they round to the same float.
+    if is_exact && whole_digits(&got).is_some() {
+        return false;
     }
+    let (Ok(expected), Ok(got)) = (expected.parse::<f64>(), got.parse::<f64>()) else {
+        return false;
+    };
+    if is_exact { expected == got } else { close(expected, got, matching.tolerance) }
 }
 
 /// The sign and digits of a whole number, without the zeros that change nothing.

@@ -1,4 +1,7 @@
 //! The tree of a program's draws, explored one run at a time with exact probabilities.
+//!
+//! A draw is one call for a random value, and its pick is the index of the choice that it gave.
+//! A script is the list of picks that a run is made to begin with.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -30,7 +33,9 @@ struct Branches {
     path: Rc<[Draw]>,
     depth: usize,
     picks: Range<u64>,
+    /// The probability of each one of them.
     each: BigRational,
+    /// `each` as a float, which is faster to compare.
     priority: f64,
 }
 
@@ -79,24 +84,19 @@ impl Walk {
         }
         let path: Rc<[Draw]> = draws.listed.as_slice().into();
         let (mut probability, mut depth) = (branch.each, branch.depth);
-        while let Some(Draw(choices, pick)) =
-            path.get(depth).filter(|_| approximately(&probability) > NEGLIGIBLE)
+        while let Some(Draw(choices, pick)) = path.get(depth)
+            && approximately(&probability) > NEGLIGIBLE
         {
             depth += 1;
             let mut taken = BigRational::zero();
             for (picks, share) in shares(choices) {
                 let each = &probability * share;
-                let rest = if picks.contains(pick) {
-                    [picks.start..*pick, pick + 1..picks.end]
-                } else {
-                    [picks.clone(), 0..0]
-                };
-                for picks in rest.into_iter().filter(|picks| !picks.is_empty() && !each.is_zero()) {
-                    self.open_branches = self.open_branches.saturating_add(picks.end - picks.start);
-                    self.frontier.push(Branches::new(Rc::clone(&path), depth, picks, each.clone()));
-                }
                 if picks.contains(pick) {
+                    self.open(&path, depth, picks.start..*pick, &each);
+                    self.open(&path, depth, pick + 1..picks.end, &each);
                     taken = each;
+                } else {
+                    self.open(&path, depth, picks, &each);
                 }
             }
             probability = taken;
@@ -108,6 +108,15 @@ impl Walk {
         }
         self.unexplored -= &probability;
         Ok(Some(probability))
+    }
+
+    /// Adds to the frontier some picks that a run could have made, but did not.
+    fn open(&mut self, path: &Rc<[Draw]>, depth: usize, picks: Range<u64>, each: &BigRational) {
+        if picks.is_empty() || each.is_zero() {
+            return;
+        }
+        self.open_branches = self.open_branches.saturating_add(picks.end - picks.start);
+        self.frontier.push(Branches::new(Rc::clone(path), depth, picks, each.clone()));
     }
 
     pub fn unexplored(&self) -> &BigRational {
@@ -131,22 +140,20 @@ impl Walk {
     /// Maps a number from 0 to 1 to a script, so that runs fall on what is unexplored in proportion.
     pub fn sampler(&self) -> impl Fn(f64) -> Vec<u64> {
         let all: Vec<&Branches> = self.frontier.iter().chain(&self.unlistable).collect();
-        let mass = |branches: &Branches| {
-            branches.priority * (branches.picks.end - branches.picks.start) as f64
-        };
-        let ends: Vec<f64> = all
-            .iter()
-            .scan(0.0, |total, branches| Some(*total + mass(branches)).inspect(|end| *total = *end))
-            .collect();
+        // The branches are laid end to end on a line, each as long as it is likely.
+        let mut ends = Vec::with_capacity(all.len());
+        let mut total = 0.0;
+        for branches in &all {
+            total += branches.priority * (branches.picks.end - branches.picks.start) as f64;
+            ends.push(total);
+        }
         move |uniform| {
-            let point = uniform * ends.last().unwrap_or(&0.0);
+            let point = uniform * total;
             let index = ends.partition_point(|end| *end <= point).min(all.len().saturating_sub(1));
-            all.get(index).map_or(Vec::new(), |branches| {
-                let from_end = ((ends[index] - point) / branches.priority) as u64;
-                branches.script(
-                    (branches.picks.end - 1).saturating_sub(from_end).max(branches.picks.start),
-                )
-            })
+            let Some(branches) = all.get(index) else { return Vec::new() };
+            let from_end = ((ends[index] - point) / branches.priority) as u64;
+            let pick = (branches.picks.end - 1).saturating_sub(from_end);
+            branches.script(pick.max(branches.picks.start))
         }
     }
 }
@@ -158,7 +165,9 @@ impl Branches {
 
     fn script(&self, pick: u64) -> Vec<u64> {
         let mut script: Vec<u64> = self.path[..self.depth].iter().map(|draw| draw.1).collect();
-        script.last_mut().into_iter().for_each(|last| *last = pick);
+        if let Some(last) = script.last_mut() {
+            *last = pick;
+        }
         script
     }
 }
@@ -194,20 +203,26 @@ fn shares(choices: &Choices) -> Vec<(Range<u64>, BigRational)> {
         Choices::Weighted(totals) => {
             let whole = totals.last().unwrap_or(&1.0);
             let mut below = BigRational::zero();
-            let share = |(pick, total): (u64, &f64)| {
-                let upto = simplest_fraction(total / whole).max(below.clone());
-                (pick..pick + 1, &upto - std::mem::replace(&mut below, upto.clone()))
-            };
-            (0..).zip(totals).map(share).collect()
+            let mut shares = Vec::with_capacity(totals.len());
+            for (pick, total) in (0..).zip(totals) {
+                let up_to = simplest_fraction(total / whole).max(below.clone());
+                shares.push((pick..pick + 1, &up_to - below));
+                below = up_to;
+            }
+            shares
         }
     }
 }
 
 /// What a float from 0 to 1 was meant to be: a student who writes the weight `1 - 2 / 3` means 1/3.
+///
+/// This is the first convergent of its continued fraction that is within rounding error of it.
 fn simplest_fraction(number: f64) -> BigRational {
     let exact = BigRational::from_float(number).unwrap_or_default();
-    let (mut rest, mut last, mut before) =
-        (exact.clone(), (BigInt::one(), BigInt::zero()), (BigInt::zero(), BigInt::one()));
+    let mut rest = exact.clone();
+    // The last two convergents, as numerator and denominator.
+    let mut last = (BigInt::one(), BigInt::zero());
+    let mut before = (BigInt::zero(), BigInt::one());
     loop {
         let whole = rest.to_integer();
         let next = (&whole * &last.0 + &before.0, &whole * &last.1 + &before.1);

@@ -32,7 +32,7 @@ pub fn parse(text: &str) -> Parsed<Window> {
         current = statement;
         read_into(&mut snapshot, &mut current)?;
     }
-    Window::try_from(snapshot).map_err(|message| current.error(message))
+    Window::try_from(snapshot).map_err(|problem| current.error(problem.message))
 }
 
 fn read_heading(words: &mut Statement) -> Parsed<Snapshot> {
@@ -60,7 +60,7 @@ fn read_into(snapshot: &mut Snapshot, words: &mut Statement) -> Parsed<()> {
         snapshot.cursor = words.quoted()?;
     } else if words.skip("world") {
         snapshot.scale = words.after("scale")?.point()?;
-        check_scale(snapshot.scale).map_err(|message| words.error(message))?;
+        check_scale(snapshot.scale).map_err(|problem| words.error(problem.message))?;
         snapshot.center = words.after("center")?.point()?;
     } else {
         snapshot.items.push(read_item(words)?);
@@ -116,6 +116,7 @@ impl Statement<'_> {
         ParseError { line: self.line, message }
     }
 
+    /// Takes the next word. If `meaning` does not accept it, the error says what was `wanted`.
     fn read<T>(&mut self, wanted: &str, meaning: impl Fn(&str) -> Option<T>) -> Parsed<T> {
         let Some((line, word)) = self.words.pop_front() else {
             return Err(self.error(format!("expected {wanted}, but the line ends")));
@@ -124,6 +125,7 @@ impl Statement<'_> {
         meaning(word).ok_or_else(|| self.error(format!("expected {wanted}, but found `{word}`")))
     }
 
+    /// Takes the next word if it is `keyword`, and says whether it was.
     fn skip(&mut self, keyword: &str) -> bool {
         self.words.pop_front_if(|(_, word)| *word == keyword).is_some()
     }
@@ -171,35 +173,44 @@ fn finite(word: &str) -> Option<f64> {
 
 fn statements(text: &str) -> Parsed<Vec<Statement<'_>>> {
     let mut statements: Vec<Statement> = Vec::new();
-    for (line, content) in (1..).zip(text.lines()).filter(|(_, content)| !content.starts_with("# "))
-    {
+    for (line, content) in (1..).zip(text.lines()) {
+        if content.starts_with("# ") {
+            continue;
+        }
         let mut words = VecDeque::new();
         let mut rest = content.trim();
         while !rest.is_empty() {
-            let message = || "a quoted text does not end".to_owned();
-            let length =
-                word_length(rest).ok_or_else(|| ParseError { line, message: message() })?;
+            let Some(length) = word_length(rest) else {
+                return Err(ParseError { line, message: "a quoted text does not end".to_owned() });
+            };
             words.push_back((line, &rest[..length]));
             rest = rest[length..].trim_start();
         }
-        match statements.last_mut() {
-            _ if words.is_empty() => {}
-            Some(above) if content.starts_with(char::is_whitespace) => above.words.extend(words),
-            _ => statements.push(Statement { words, line }),
+        if words.is_empty() {
+            continue;
+        }
+        if content.starts_with(char::is_whitespace)
+            && let Some(above) = statements.last_mut()
+        {
+            above.words.extend(words);
+        } else {
+            statements.push(Statement { words, line });
         }
     }
     Ok(statements)
 }
 
+/// The length of the word or quoted text that starts `text`. `None` if the quote is never closed.
 fn word_length(text: &str) -> Option<usize> {
     if !text.starts_with('"') {
         return Some(text.find(char::is_whitespace).unwrap_or(text.len()));
     }
     let mut is_escaped = false;
-    let closing_quote = text.bytes().skip(1).position(|byte| {
-        let closes = byte == b'"' && !is_escaped;
+    for (at, byte) in text.bytes().enumerate().skip(1) {
+        if byte == b'"' && !is_escaped {
+            return Some(at + 1);
+        }
         is_escaped = byte == b'\\' && !is_escaped;
-        closes
-    });
-    closing_quote.map(|at| at + 2)
+    }
+    None
 }

@@ -72,7 +72,10 @@ fn point(at: Point, scale: Point) -> String {
 }
 
 fn paint(color: Option<Color>) -> String {
-    color.map_or_else(|| "none".to_owned(), String::from)
+    match color {
+        Some(color) => color.to_string(),
+        None => "none".to_owned(),
+    }
 }
 
 fn quoted(text: &str) -> String {

@@ -7,7 +7,8 @@ use super::graph::Graph;
 use super::round::{Arc, is_gentle};
 use crate::drawing::geometry::{Edge, Point, path_edges};
 
-const TOUCHING: f64 = 0.02;
+/// Ends that are this close, in pixels, meet.
+const SAME_VERTEX: f64 = 0.02;
 /// At a busier vertex, every chain ends.
 const MOST_BRANCHES: usize = 8;
 /// A much longer edge is a line that leads into the curve, not a step of it.
@@ -26,7 +27,7 @@ pub(super) struct Traced {
 }
 
 pub(super) fn trace(edges: &[Edge]) -> Traced {
-    let graph = Graph::new(edges, TOUCHING);
+    let graph = Graph::new(edges, SAME_VERTEX);
     let mut traced = Traced::default();
     for chain in chains(&graph) {
         let path = graph.path(&chain);
@@ -65,12 +66,15 @@ impl Traced {
         } else if !closed && points.iter().all(|&p| chord.distance_to_point(p) <= NEARLY_STRAIGHT) {
             self.straight.push(chord);
         } else {
-            points.truncate(points.len() - usize::from(closed));
+            if closed {
+                points.pop();
+            }
             self.curves.push(Figure::Curve { points, closed });
         }
     }
 }
 
+/// Whether two consecutive edges look like steps of one curve, and not like a corner.
 fn flows_into(a: &Edge, b: &Edge) -> bool {
     let (shorter, longer) = (a.length().min(b.length()), a.length().max(b.length()));
     let turn = a.direction().turn_to(b.direction()).abs();
@@ -92,7 +96,11 @@ fn chains(graph: &Graph) -> Vec<Vec<usize>> {
     for first in loose_ends.chain(steps()) {
         let mut chain = vec![first.0];
         let mut step = Some(first);
-        while let Some((from, to)) = step.filter(|&(a, b)| walked.insert((a.min(b), a.max(b)))) {
+        while let Some((from, to)) = step {
+            let is_new = walked.insert((from.min(to), from.max(to)));
+            if !is_new {
+                break;
+            }
             chain.push(to);
             step = onward.get(&(from, to)).map(|&next| (to, next));
         }

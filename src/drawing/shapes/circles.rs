@@ -7,7 +7,9 @@ use super::round::{Arc, Circle, is_gentle};
 use crate::drawing::geometry::{Edge, Point};
 use crate::drawing::merge::{Slack, merge_between_joints};
 
+/// How far apart, in pixels, two points may be through rounding alone.
 const EXACT: f64 = 0.01;
+/// A turn whose sine is at most this is no bend.
 const STRAIGHT: f64 = 1e-4;
 /// Bounds the work at a vertex that very many strokes share.
 const MOST_CHOICES: usize = 256;

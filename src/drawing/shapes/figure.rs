@@ -108,7 +108,7 @@ impl Figure {
         }
     }
 
-    /// Equal for an outline and the fill inside it, given both in pixels.
+    /// A key that is the same for an outline and the fill inside it. The figure must be in pixels.
     pub(super) fn footprint(&self) -> Vec<(i64, i64)> {
         // The odd offset keeps round numbers away from the borders between cells.
         let cell = |value: f64| (value + 0.382).floor() as i64;

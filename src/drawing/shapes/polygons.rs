@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use super::graph::Graph;
 use crate::drawing::geometry::{Edge, Point, ring_edges};
 
-const MEETING: f64 = 0.75;
+/// Ends that are this close, in pixels, meet.
+const SAME_VERTEX: f64 = 0.75;
 
 /// The smallest rings: a square with a roof gives the square and the triangle.
 pub(super) fn faces(segments: &[Edge]) -> Vec<Vec<Point>> {
-    let graph = Graph::new(segments, MEETING);
+    let graph = Graph::new(segments, SAME_VERTEX);
     let on_a_ring = without_loose_ends(&graph);
     let mut steps = Vec::new();
     let mut leftmost_turn = HashMap::new();
@@ -33,13 +34,14 @@ pub(super) fn faces(segments: &[Edge]) -> Vec<Vec<Point>> {
         let is_simple = ring.len() >= 3 && ring.iter().collect::<HashSet<_>>().len() == ring.len();
         let points = graph.path(&ring);
         // The outside of a figure is walked clockwise. A bow tie has no area either way.
-        if is_simple && twice_the_area(&points) > -MEETING {
+        if is_simple && twice_the_area(&points) > -SAME_VERTEX {
             faces.push(points);
         }
     }
     faces
 }
 
+/// For each vertex, whether it remains after loose ends are pruned until there are none.
 fn without_loose_ends(graph: &Graph) -> Vec<bool> {
     let mut degrees: Vec<usize> = graph.neighbors.iter().map(Vec::len).collect();
     let mut loose: Vec<usize> = (0..degrees.len()).filter(|&vertex| degrees[vertex] == 1).collect();
@@ -71,7 +73,7 @@ pub(super) fn corners(ring: Vec<Point>) -> Vec<Point> {
     }
     // A path worked out by hand may end just beside its start.
     if let [first, .., before, last] = kept[..]
-        && first.distance(last) <= MEETING.min(before.distance(last) / 4.0)
+        && first.distance(last) <= SAME_VERTEX.min(before.distance(last) / 4.0)
     {
         kept.pop();
     }

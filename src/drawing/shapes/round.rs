@@ -8,7 +8,7 @@ use crate::drawing::geometry::{Point, path_edges};
 /// turtle draws a circle of few units in twelve steps, however large world coordinates make it.
 const SHARPEST_TURN: f64 = 30.5f64.to_radians();
 /// Allows for points that were rounded to whole pixels.
-const LARGEST_WOBBLE: f64 = 0.8;
+const LARGEST_DEVIATION: f64 = 0.8;
 const SMALLEST_EXTENT: f64 = 10f64.to_radians();
 const SAME_CIRCLE: f64 = 0.5;
 const LARGEST_RADIUS: f64 = 1e6;
@@ -58,12 +58,15 @@ impl Arc {
     /// The arc that a path follows. A closed path repeats its first point.
     pub fn along(path: &[Point]) -> Option<Arc> {
         // Any three points lie on a circle, so they prove nothing.
-        let circle = Circle::fit(path).filter(|_| path.len() > 3)?;
-        let wobble = LARGEST_WOBBLE.min(circle.radius / 10.0);
+        if path.len() <= 3 {
+            return None;
+        }
+        let circle = Circle::fit(path)?;
+        let deviation = LARGEST_DEVIATION.min(circle.radius / 10.0);
         let (mut swept, mut travelled) = (0.0, 0.0);
         for step in path_edges(path) {
             let angle = (step.from - circle.center).turn_to(step.to - circle.center);
-            let strays = circle.distance_to(step.from).max(circle.distance_to(step.to)) > wobble;
+            let strays = circle.distance_to(step.from).max(circle.distance_to(step.to)) > deviation;
             if strays || !is_gentle(angle) {
                 return None;
             }
@@ -77,7 +80,7 @@ impl Arc {
         (goes_one_way && extent >= SMALLEST_EXTENT).then_some(Arc { circle, start, extent })
     }
 
-    /// A gap that the pen would hardly leave open does not count.
+    /// The smallest angle that counts as a gap. The pen's width hides anything smaller.
     fn smallest_gap(self) -> f64 {
         (1.5 / self.circle.radius).min(SMALLEST_EXTENT)
     }
@@ -86,6 +89,7 @@ impl Arc {
         self.extent >= TAU - self.smallest_gap()
     }
 
+    /// Extends this arc over `next`, which starts no earlier, if they touch. Says whether they did.
     fn absorb(&mut self, next: Arc) -> bool {
         let touches = next.start <= self.start + self.extent + self.smallest_gap();
         if touches {
@@ -109,11 +113,23 @@ pub(super) fn unite(arcs: Vec<Arc>) -> Vec<Arc> {
 
 fn unite_on_one_circle(mut arcs: Vec<Arc>) -> Vec<Arc> {
     arcs.sort_by(|a, b| a.start.total_cmp(&b.start));
-    arcs.dedup_by(|next, run| run.absorb(*next));
-    // The last arc may run on past a full turn, into the first ones.
-    if let Some(mut last) = arcs.pop() {
-        arcs.retain(|&arc| !last.absorb(Arc { start: arc.start + TAU, ..arc }));
-        arcs.push(last);
+    let mut joined: Vec<Arc> = Vec::new();
+    for arc in arcs {
+        if let Some(last) = joined.last_mut()
+            && last.absorb(arc)
+        {
+            continue;
+        }
+        joined.push(arc);
     }
-    arcs
+    // The last arc may run on past a full turn, into the first ones.
+    let Some(mut last) = joined.pop() else { return Vec::new() };
+    let mut united = Vec::new();
+    for arc in joined {
+        if !last.absorb(Arc { start: arc.start + TAU, ..arc }) {
+            united.push(arc);
+        }
+    }
+    united.push(last);
+    united
 }

@@ -26,7 +26,7 @@ pub(super) fn difference(comparison: &Comparison) -> Finding {
 }
 
 /// What counts of a cell: its colour, or only whether it is painted.
-fn look(comparison: &Comparison, side: &Side, cell: Cell) -> (bool, Option<Color>) {
+fn appearance(comparison: &Comparison, side: &Side, cell: Cell) -> (bool, Option<Color>) {
     let color = side.raster.color(cell);
     (color != side.scene.background, comparison.options.colors.then_some(color))
 }
@@ -35,18 +35,18 @@ fn look(comparison: &Comparison, side: &Side, cell: Cell) -> (bool, Option<Color
 fn unmatched_spot(comparison: &Comparison, own: &Side, other: &Side) -> Option<Point> {
     let grid = own.raster.grid;
     let reach = (comparison.options.tolerance / grid.cell_size).round() as i32;
-    let look = |side, cell| look(comparison, side, cell);
+    let appearance = |side, cell| appearance(comparison, side, cell);
     // Specks count where they are the point of the drawing, as in a plot.
     let specks = comparison.expected.scene.patches.iter().filter(|patch| is_speck(patch)).count();
-    let specks_count = specks > MOST_STRAY_SPECKS;
+    let do_specks_matter = specks > MOST_STRAY_SPECKS;
     let is_stray_speck =
-        |side: &Side, cell| !specks_count && side.raster.patch(cell).is_some_and(is_speck);
+        |side: &Side, cell| !do_specks_matter && side.raster.patch(cell).is_some_and(is_speck);
     let mut unmatched = grid.cells().filter(|&cell| {
-        let wanted = look(own, cell);
-        wanted != look(other, cell)
+        let wanted = appearance(own, cell);
+        wanted != appearance(other, cell)
             // Whether a sliver catches a cell is luck, so only cells inside an area count.
-            && NEIGHBORS.iter().all(|(right, up)| look(own, (cell.0 + right, cell.1 + up)) == wanted)
-            && !cells_around(cell, reach).any(|near| look(other, near) == wanted)
+            && NEIGHBORS.iter().all(|(right, up)| appearance(own, (cell.0 + right, cell.1 + up)) == wanted)
+            && !cells_around(cell, reach).any(|near| appearance(other, near) == wanted)
             && !is_stray_speck(own, cell)
             && !is_stray_speck(other, cell)
     });

@@ -1,6 +1,7 @@
 //! Finds the edges near a given one without looking at them all.
 //!
-//! A box around long slanting lines is mostly empty, so the tree bounds its groups with capsules.
+//! The index is a bounding volume hierarchy. A box around long slanting lines is mostly empty, so
+//! each group is bounded by a capsule instead: all the points within some distance of a segment.
 
 use super::{Budget, OutOfSteps};
 use crate::drawing::geometry::{Edge, bounds};
@@ -55,7 +56,7 @@ impl Index {
     }
 
     /// The first edge that `accept` takes, among those with both ends within `reach` of this one's.
-    pub fn find_twin(
+    pub fn find_by_ends(
         &self,
         edge: Edge,
         reach: f64,

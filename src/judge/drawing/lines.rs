@@ -6,8 +6,8 @@ use crate::drawing::geometry::{Edge, Point, path_edges};
 use crate::drawing::strokes::Pen;
 use crate::drawing::{Figure, shapes};
 
-/// A stretch of an edge, as fractions of its length.
-type Stretch = (f64, f64);
+/// A part of an edge, as fractions of its length.
+type Interval = (f64, f64);
 
 /// How far the steps of a circle may lie from the circle itself, in pixels.
 const ON_THE_CURVE: f64 = 2.0;
@@ -16,7 +16,7 @@ pub(super) fn difference(comparison: &Comparison) -> Finding {
     let options = comparison.options;
     let mut wrong_pen = None;
     for (own, other, kind) in comparison.both_ways() {
-        let cover = Cover::new(other, options.tolerance, comparison.budget);
+        let coverage = Coverage::new(other, options.tolerance, comparison.budget);
         let widest = own.scene.strokes.iter().map(|(_, pen)| pen.width()).fold(0.0, f64::max);
         for &(edge, pen) in &own.scene.strokes {
             let shows = |found: Pen| found.color != other.scene.background;
@@ -25,7 +25,7 @@ pub(super) fn difference(comparison: &Comparison) -> Finding {
                 let same_width = (found.width() - pen.width()).abs() <= options.tolerance;
                 same_width && (same_color || !options.colors && shows(found))
             };
-            let Some(gap) = cover.gap(edge, is_alike)? else {
+            let Some(gap) = coverage.gap(edge, is_alike)? else {
                 continue;
             };
             // A stroke in the background colour does show on top of a wider one.
@@ -33,11 +33,12 @@ pub(super) fn difference(comparison: &Comparison) -> Finding {
             if may_blend && blends_in(own, gap, pen, comparison.budget)? {
                 continue;
             }
-            if let Some(gap) = cover.gap(edge, shows)? {
+            if let Some(gap) = coverage.gap(edge, shows)? {
                 return comparison.report_unmatched(kind, gap.at(0.5), &name(comparison, own, gap));
             }
             if wrong_pen.is_none() {
-                let found = cover.pen_at(gap.at(0.5), |found| shows(found) && !is_alike(found))?;
+                let found =
+                    coverage.pen_at(gap.at(0.5), |found| shows(found) && !is_alike(found))?;
                 wrong_pen = Some((own, gap, kind, pen, found));
             }
         }
@@ -90,39 +91,41 @@ fn name(comparison: &Comparison, side: &Side, edge: Edge) -> String {
         path_edges(points).any(|step| in_pixels(step).distance_to_point(middle) <= 0.1)
     };
     let near = comparison.place(middle);
-    let named = shapes(scene.window).into_iter().find_map(|shape| match shape.figure {
-        _ if shape.color.is_none() => None,
-        Figure::Segment { from, to } if lies_on_path(&[from, to]) => Some(None),
-        Figure::Circle { center, radius } | Figure::Arc { center, radius, .. }
-            if lies_on_rim(center, radius) =>
-        {
-            let is_whole = matches!(shape.figure, Figure::Circle { .. });
-            let figure = if is_whole { "a circle" } else { "an arc" };
-            let (radius, center) = (scene.length(radius), place(center));
-            Some(Some(format!("{figure} of radius {radius} around {center}, passing {near},")))
+    for shape in shapes(scene.window) {
+        if shape.color.is_none() {
+            continue;
         }
-        Figure::Curve { ref points, .. } if lies_on_path(points) => {
-            Some(Some(format!("a curve through {near}")))
+        match shape.figure {
+            Figure::Segment { from, to } if lies_on_path(&[from, to]) => break,
+            Figure::Circle { center, radius } | Figure::Arc { center, radius, .. }
+                if lies_on_rim(center, radius) =>
+            {
+                let is_whole = matches!(shape.figure, Figure::Circle { .. });
+                let figure = if is_whole { "a circle" } else { "an arc" };
+                let (radius, center) = (scene.length(radius), place(center));
+                return format!("{figure} of radius {radius} around {center}, passing {near},");
+            }
+            Figure::Curve { ref points, .. } if lies_on_path(points) => {
+                return format!("a curve through {near}");
+            }
+            _ => {}
         }
-        _ => None,
-    });
-    named.flatten().unwrap_or_else(|| {
-        format!("a line from {} to {}", comparison.place(edge.from), comparison.place(edge.to))
-    })
+    }
+    format!("a line from {} to {}", comparison.place(edge.from), comparison.place(edge.to))
 }
 
 /// The strokes of one drawing, each widened by the tolerance.
-struct Cover<'a> {
+struct Coverage<'a> {
     strokes: &'a [(Edge, Pen)],
     index: Index,
     tolerance: f64,
     budget: &'a Budget,
 }
 
-impl<'a> Cover<'a> {
+impl<'a> Coverage<'a> {
     fn new(side: &Side<'a>, tolerance: f64, budget: &'a Budget) -> Self {
         let strokes = &side.scene.strokes;
-        Cover {
+        Coverage {
             strokes,
             index: Index::new(strokes.iter().map(|(edge, _)| *edge)),
             tolerance,
@@ -144,16 +147,19 @@ impl<'a> Cover<'a> {
 
     /// The first part of an edge that no stroke which `counts` comes close to.
     fn gap(&self, edge: Edge, counts: impl Fn(Pen) -> bool) -> Result<Option<Edge>, OutOfSteps> {
-        let Cover { strokes, ref index, tolerance, budget } = *self;
-        if index.find_twin(edge, tolerance, budget, |at| counts(strokes[at].1))?.is_some() {
+        let Coverage { strokes, ref index, tolerance, budget } = *self;
+        if index.find_by_ends(edge, tolerance, budget, |at| counts(strokes[at].1))?.is_some() {
             return Ok(None);
         }
         let mut covered = Vec::new();
         let covers_all = index.find_near(edge, tolerance, budget, |at| {
             let (stroke, pen) = strokes[at];
-            let stretch = stretch_near(edge, stroke, tolerance).filter(|_| counts(pen));
-            covered.extend(stretch);
-            stretch == Some((0.0, 1.0))
+            if !counts(pen) {
+                return false;
+            }
+            let interval = interval_near(edge, stroke, tolerance);
+            covered.extend(interval);
+            interval == Some((0.0, 1.0))
         })?;
         if covers_all.is_some() {
             return Ok(None);
@@ -165,10 +171,10 @@ impl<'a> Cover<'a> {
 }
 
 /// The first gap as a person sees it: it runs on through lines that only cross or touch it.
-fn first_gap(mut covered: Vec<Stretch>, tolerance: f64) -> Option<Stretch> {
+fn first_gap(mut covered: Vec<Interval>, tolerance: f64) -> Option<Interval> {
     covered.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let crossing = 4.0 * tolerance;
-    let mut gap: Option<Stretch> = None;
+    let mut gap: Option<Interval> = None;
     let mut reached = 0.0;
     for (start, end) in covered.into_iter().chain([(1.0, 1.0)]) {
         if start > reached + 1e-9 {
@@ -187,8 +193,8 @@ fn first_gap(mut covered: Vec<Stretch>, tolerance: f64) -> Option<Stretch> {
     ))
 }
 
-/// The stretch of `edge` within `reach` of `stroke`: near one of its ends, or beside it.
-fn stretch_near(edge: Edge, stroke: Edge, reach: f64) -> Option<Stretch> {
+/// The interval of `edge` within `reach` of `stroke`: near one of its ends, or beside it.
+fn interval_near(edge: Edge, stroke: Edge, reach: f64) -> Option<Interval> {
     let direction = edge.direction();
     let near_end = |end: Point| {
         let offset = end - edge.from;
@@ -199,15 +205,16 @@ fn stretch_near(edge: Edge, stroke: Edge, reach: f64) -> Option<Stretch> {
     };
     let along = stroke.direction() * stroke.length().recip();
     let offset = edge.from - stroke.from;
-    let lengthwise = stretch_between(along.dot(offset), along.dot(direction), 0.0, stroke.length());
-    let sideways = stretch_between(along.cross(offset), along.cross(direction), -reach, reach);
+    let lengthwise =
+        interval_between(along.dot(offset), along.dot(direction), 0.0, stroke.length());
+    let sideways = interval_between(along.cross(offset), along.cross(direction), -reach, reach);
     let beside = lengthwise.zip(sideways).and_then(|(a, b)| overlap(a, b));
     let parts = [near_end(stroke.from), near_end(stroke.to), beside].into_iter().flatten();
     overlap(parts.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?, (0.0, 1.0))
 }
 
 /// Where `start + rate * fraction` lies between two limits.
-fn stretch_between(start: f64, rate: f64, low: f64, high: f64) -> Option<Stretch> {
+fn interval_between(start: f64, rate: f64, low: f64, high: f64) -> Option<Interval> {
     if rate == 0.0 {
         return (low..=high).contains(&start).then_some((0.0, 1.0));
     }
@@ -215,6 +222,7 @@ fn stretch_between(start: f64, rate: f64, low: f64, high: f64) -> Option<Stretch
     Some((a.min(b), a.max(b)))
 }
 
-fn overlap(a: Stretch, b: Stretch) -> Option<Stretch> {
-    Some((a.0.max(b.0), a.1.min(b.1))).filter(|(start, end)| start <= end)
+fn overlap(a: Interval, b: Interval) -> Option<Interval> {
+    let (start, end) = (a.0.max(b.0), a.1.min(b.1));
+    (start <= end).then_some((start, end))
 }

@@ -68,18 +68,21 @@ pub fn compare(expected: &Window, actual: &Window, options: CompareOptions) -> O
         return Some(difference);
     }
     let shift = expected.center().scaled(zoom) - actual.center().scaled(own);
-    compare_scenes(&wanted, &Scene::new(actual, own, shift), options).map(|_| difference)
+    let matches_on_screen =
+        compare_scenes(&wanted, &Scene::new(actual, own, shift), options).is_none();
+    if matches_on_screen { None } else { Some(difference) }
 }
 
 fn compare_scenes(expected: &Scene, actual: &Scene, options: CompareOptions) -> Option<Difference> {
     let tolerance = options.tolerance.max(FINEST_TOLERANCE);
     let options = CompareOptions { tolerance: tolerance.min(COARSEST_TOLERANCE), ..options };
-    first_difference(expected, actual, options, &Budget(Cell::new(MOST_STEPS))).unwrap_or_else(
-        |OutOfSteps| {
+    match first_difference(expected, actual, options, &Budget(Cell::new(MOST_STEPS))) {
+        Ok(difference) => difference,
+        Err(OutOfSteps) => {
             let message = "the drawings have too much detail to be compared".to_owned();
             Some(Difference { kind: DifferenceKind::Undecided, message, at: None })
-        },
-    )
+        }
+    }
 }
 
 fn first_difference(
@@ -97,14 +100,15 @@ fn first_difference(
     let expected = Side { scene: expected, raster: Raster::paint(expected, grid, budget)? };
     let actual = Side { scene: actual, raster: Raster::paint(actual, grid, budget)? };
     let comparison = Comparison { expected, actual, options, budget };
-    for look in [lines::difference, areas::difference, texts::difference] {
-        if let Some(difference) = look(&comparison)? {
+    for check in [lines::difference, areas::difference, texts::difference] {
+        if let Some(difference) = check(&comparison)? {
             return Ok(Some(difference));
         }
     }
     Ok(None)
 }
 
+/// One of the two drawings, with its fills and dots painted on the grid that they share.
 struct Side<'a> {
     scene: &'a Scene<'a>,
     raster: Raster<'a>,
@@ -145,6 +149,7 @@ struct OutOfSteps;
 
 type Finding = Result<Option<Difference>, OutOfSteps>;
 
+/// The steps of work that a comparison has left.
 struct Budget(Cell<usize>);
 
 impl Budget {

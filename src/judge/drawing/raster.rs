@@ -120,7 +120,7 @@ pub(super) fn cells_around((column, row): Cell, reach: i32) -> impl Iterator<Ite
         .flat_map(move |up| (-reach..=reach).map(move |right| (column + right, row + up)))
 }
 
-/// Notes where the patch's outline crosses each row, and returns those rows.
+/// Adds to `crossings` where the patch's outline crosses each row, and returns those rows.
 fn find_crossings(
     patch: &Patch,
     grid: Grid,

@@ -17,6 +17,7 @@ pub(super) struct Scene<'a> {
     shift: Point,
 }
 
+/// An area of one colour: a fill or a dot.
 pub(super) struct Patch {
     pub color: Color,
     pub outline: Outline,

@@ -14,23 +14,25 @@ pub(super) fn difference(comparison: &Comparison) -> Finding {
         let index = Index::new(others.iter().map(|&(at, _)| Edge::new(at, at)));
         for &(at, text) in &own.scene.texts {
             let find = |accept: &dyn Fn(&Text) -> bool| {
-                let found = index.find_twin(Edge::new(at, at), tolerance, budget, |number| {
+                let found = index.find_by_ends(Edge::new(at, at), tolerance, budget, |number| {
                     accept(others[number].1)
                 })?;
                 Ok(found.map(|number| others[number].1))
             };
-            if find(&|found| text.text == found.text && flaw(comparison, text, found).is_none())?
-                .is_some()
-            {
+            let has_same_words = |found: &Text| text.text == found.text;
+            let is_alike = |found: &Text| {
+                has_same_words(found) && style_difference(comparison, text, found).is_none()
+            };
+            if find(&is_alike)?.is_some() {
                 continue;
             }
             let thing = format!("the text {} at {}", quote(text), comparison.place(at));
-            let nearest = find(&|found| text.text == found.text)?.or(find(&|_| true)?);
-            let Some(found) = nearest.filter(|_| kind == DifferenceKind::Missing) else {
+            let nearest = find(&has_same_words)?.or(find(&|_| true)?);
+            let (DifferenceKind::Missing, Some(found)) = (kind, nearest) else {
                 return comparison.report_unmatched(kind, at, &thing);
             };
-            let message = match flaw(comparison, text, found) {
-                Some((wanted, seen)) if text.text == found.text => {
+            let message = match style_difference(comparison, text, found) {
+                Some((wanted, seen)) if has_same_words(found) => {
                     format!("{thing} should be {wanted}, but is {seen}")
                 }
                 _ => {
@@ -45,7 +47,11 @@ pub(super) fn difference(comparison: &Comparison) -> Finding {
 }
 
 /// How the wanted text looks and how the found one does, if they differ.
-fn flaw(comparison: &Comparison, wanted: &Text, found: &Text) -> Option<(String, String)> {
+fn style_difference(
+    comparison: &Comparison,
+    wanted: &Text,
+    found: &Text,
+) -> Option<(String, String)> {
     let options = comparison.options;
     let describe: fn(&Text) -> String = if wanted.anchor.column() != found.anchor.column() {
         |text| ["aligned left", "centered", "aligned right"][text.anchor.column()].to_owned()
