@@ -6,7 +6,7 @@ mod visible;
 use std::time::Duration;
 
 pub use encoding::{SavedAs, decode_file, decode_output, stray_byte};
-pub use visible::{is_ci_command, is_invisible, log_line, visible};
+pub use visible::{is_ci_command, is_invisible, log_line, python_escape, visible};
 
 /// The candidate that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -44,10 +44,10 @@ pub fn count(number: usize, noun: &str) -> String {
 pub fn percent(share: f64) -> String {
     let places = (2.0 - (share * 100.0).log10().floor()).clamp(0.0, 6.0) as usize;
     let digits = format!("{:.places$}", share * 100.0);
-    format!(
-        "{}%",
-        if places > 0 { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits }
-    )
+    if places == 0 {
+        return format!("{digits}%");
+    }
+    format!("{}%", digits.trim_end_matches('0').trim_end_matches('.'))
 }
 
 pub const SIZE_UNITS: [(&str, u64); 4] =

@@ -1,7 +1,5 @@
 //! Untrusted text made safe and plain to see.
 
-use std::fmt::Write;
-
 use super::stray_byte;
 
 /// Whether a reader would miss `character`, or a terminal would act on it.
@@ -17,20 +15,29 @@ pub fn is_invisible(character: char) -> bool {
 pub fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        let code = stray_byte(character).map_or(u32::from(character), u32::from);
-        let _ = match character {
-            '\n' => shown.write_str("\\n"),
-            '\r' => shown.write_str("\\r"),
-            '\t' => shown.write_str("\\t"),
+        match character {
+            '\n' => shown.push_str("\\n"),
+            '\r' => shown.push_str("\\r"),
+            '\t' => shown.push_str("\\t"),
             // CI runners take `##[` anywhere in a line for a command.
-            '[' if shown.ends_with("##") => shown.write_str("\\["),
-            _ if !is_invisible(character) => shown.write_char(character),
-            _ if code < 0x100 => write!(shown, "\\x{code:02x}"),
-            _ if code < 0x1_0000 => write!(shown, "\\u{code:04x}"),
-            _ => write!(shown, "\\U{code:08x}"),
-        };
+            '[' if shown.ends_with("##") => shown.push_str("\\["),
+            invisible if is_invisible(invisible) => {
+                let code = stray_byte(invisible).map_or(u32::from(invisible), u32::from);
+                shown.push_str(&python_escape(code));
+            }
+            plain => shown.push(plain),
+        }
     }
     shown
+}
+
+/// A code point as the shortest of Python's `\x`, `\u` and `\U` escapes.
+pub fn python_escape(code: u32) -> String {
+    match code {
+        0..0x100 => format!("\\x{code:02x}"),
+        0x100..0x1_0000 => format!("\\u{code:04x}"),
+        0x1_0000.. => format!("\\U{code:08x}"),
+    }
 }
 
 /// A whole line that is safe in a terminal or a CI log, with its line end.

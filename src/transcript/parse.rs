@@ -8,6 +8,7 @@ use super::pattern::LineEnd;
 use super::{
     Action, Command, Ending, Outcome, ParseError, Pattern, Step, Transcript, resembles_marker,
 };
+use crate::diagnostic::Diagnostic;
 use crate::observation::{Typed, is_reserved_input};
 use crate::value::Value;
 
@@ -196,22 +197,18 @@ fn parse_outcome(
             Line::Value(literal) => {
                 let help =
                     "write a Python literal, `...` for any value or `<Type>` for any of a type";
-                let value =
-                    Value::parse_expected(literal).map_err(|message| error(line, message, help))?;
+                let value = Value::parse_expected(literal)
+                    .map_err(|problem| error(line, problem.message, help))?;
                 ending = Some(Ending::Value(value));
             }
             Line::Raised(raised) => ending = Some(parse_raised(raised, line)?),
             _ => match push_printed(&mut text, written)
-                .map_err(|message| error(line, message, ESCAPE_HELP))?
+                .map_err(|problem| error(line, problem.message, ESCAPE_HELP))?
             {
                 LineEnd::Input("...") => ending = Some(Ending::Waiting),
                 LineEnd::Input(input) => {
                     printed.push(std::mem::take(&mut text));
-                    typed.push(match input {
-                        "^D" => Typed::EndOfInput,
-                        _ if is_reserved_input(input) => Typed::Line(input[1..].to_owned()),
-                        _ => Typed::Line(input.to_owned()),
-                    });
+                    typed.push(parse_typed(input));
                 }
                 LineEnd::Newline => text.push_text("\n"),
                 LineEnd::Missing => {}
@@ -227,11 +224,25 @@ fn parse_outcome(
     })
 }
 
-fn push_printed<'a>(text: &mut Pattern, line: &'a str) -> Result<LineEnd<'a>, String> {
-    text.push_line(
-        line.strip_prefix('\\').filter(|rest| resembles_marker(rest)).unwrap_or(line),
-        true,
-    )
+/// Reads what stands between `<<` and `>>`.
+fn parse_typed(input: &str) -> Typed {
+    if input == "^D" {
+        Typed::EndOfInput
+    } else if is_reserved_input(input) {
+        // A backslash makes a reserved input, such as `^D`, an ordinary line.
+        Typed::Line(input[1..].to_owned())
+    } else {
+        Typed::Line(input.to_owned())
+    }
+}
+
+/// Adds a line of printed text, without the backslash that keeps it from being read as a marker.
+fn push_printed<'a>(text: &mut Pattern, line: &'a str) -> Result<LineEnd<'a>, Diagnostic> {
+    let unescaped = match line.strip_prefix('\\') {
+        Some(rest) if resembles_marker(rest) => rest,
+        _ => line,
+    };
+    text.push_line(unescaped, true)
 }
 
 fn parse_raised(text: &str, line: usize) -> Result<Ending, ParseError> {
@@ -254,10 +265,11 @@ fn parse_raised(text: &str, line: usize) -> Result<Ending, ParseError> {
     }
     let mut message = None;
     if let Some(written) = written {
-        let pattern = message.insert(Pattern::default());
+        let mut pattern = Pattern::default();
         pattern
             .push_line(written.trim_start(), false)
-            .map_err(|message| error(line, message, ESCAPE_HELP))?;
+            .map_err(|problem| error(line, problem.message, ESCAPE_HELP))?;
+        message = Some(pattern);
     }
     Ok(Ending::Raised { name: name.to_owned(), message })
 }

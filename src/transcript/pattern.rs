@@ -1,8 +1,10 @@
-//! Expected text: literal stretches and holes.
+//! Expected text: literal parts, and holes, which match text that may vary.
 
 use std::fmt;
 
 use regex_automata::nfa::thompson::{self, NFA, WhichCaptures};
+
+use crate::diagnostic::Diagnostic;
 
 /// Ends the last line of output that has no line end of its own.
 pub(super) const NO_NEWLINE: &str = "{{no newline}}";
@@ -65,6 +67,7 @@ impl Pattern {
     /// pattern, and comes back as the same place in the new text.
     pub fn in_words(&self, offset: usize) -> (String, usize) {
         let (mut text, mut read, mut moved) = (String::new(), 0, None);
+        let mut previous_words = None;
         for piece in &self.pieces {
             let written = piece.to_string();
             let words = match (piece, written.as_str()) {
@@ -73,7 +76,13 @@ impl Pattern {
                 (_, "{{\\d+}}" | "{{[0-9]+}}") => Some("‹a number›"),
                 _ => None,
             };
-            text.truncate(words.and_then(|words| text.strip_suffix(words)).unwrap_or(&text).len());
+            // Neighbouring holes of one kind are named once.
+            if let Some(words) = words
+                && previous_words == Some(words)
+            {
+                text.truncate(text.len() - words.len());
+            }
+            previous_words = words;
             if (read..read + written.len()).contains(&offset) {
                 moved = Some(text.len() + if words.is_some() { 0 } else { offset - read });
             }
@@ -85,10 +94,10 @@ impl Pattern {
     }
 
     pub(super) fn push_text(&mut self, text: &str) {
-        match self.pieces.last_mut() {
-            Some(Piece::Text(last)) => last.push_str(text),
-            _ if text.is_empty() => {}
-            _ => self.pieces.push(Piece::Text(text.to_owned())),
+        if let Some(Piece::Text(last)) = self.pieces.last_mut() {
+            last.push_str(text);
+        } else if !text.is_empty() {
+            self.pieces.push(Piece::Text(text.to_owned()));
         }
     }
 
@@ -97,28 +106,36 @@ impl Pattern {
         &mut self,
         line: &'a str,
         may_read: bool,
-    ) -> Result<LineEnd<'a>, String> {
+    ) -> Result<LineEnd<'a>, Diagnostic> {
         let mut rest = line;
         while let Some(start) = rest.find(['\\', '{', '<']) {
             self.push_text(&rest[..start]);
             let marker = rest[start..].trim_start_matches('\\');
             let backslashes = rest.len() - start - marker.len();
-            let is_marker = marker.starts_with("{{") || marker.starts_with("<<");
-            self.push_text(&"\\".repeat(if is_marker { backslashes / 2 } else { backslashes }));
-            let literal = match (is_marker, backslashes) {
-                (false, 0) => 1,
-                (false, _) => 0,
-                _ if backslashes % 2 == 1 => 2,
-                _ if marker.trim_end() == NO_NEWLINE => return Ok(LineEnd::Missing),
-                _ if marker.starts_with("{{{") => 1,
-                _ if marker.starts_with("{{") => {
-                    rest = self.push_hole(&marker[2..])?;
-                    continue;
-                }
-                _ => match marker[2..].trim_end().strip_suffix(">>") {
-                    Some(typed) if may_read => return Ok(LineEnd::Input(typed)),
-                    _ => 2,
-                },
+            if !marker.starts_with("{{") && !marker.starts_with("<<") {
+                // Away from a marker, backslashes and single brackets are plain text.
+                let end = start + backslashes.max(1);
+                self.push_text(&rest[start..end]);
+                rest = &rest[end..];
+                continue;
+            }
+            // Before a marker, two backslashes stand for one, and an odd one escapes the marker.
+            self.push_text(&"\\".repeat(backslashes / 2));
+            let literal = if backslashes % 2 == 1 {
+                2
+            } else if marker.trim_end() == NO_NEWLINE {
+                return Ok(LineEnd::Missing);
+            } else if marker.starts_with("{{{") {
+                // The first brace is text, and the other two open a hole.
+                1
+            } else if let Some(hole) = marker.strip_prefix("{{") {
+                rest = self.push_hole(hole)?;
+                continue;
+            } else if may_read && let Some(typed) = marker[2..].trim_end().strip_suffix(">>") {
+                return Ok(LineEnd::Input(typed));
+            } else {
+                // A `<<` that starts no input is text.
+                2
             };
             self.push_text(&marker[..literal]);
             rest = &marker[literal..];
@@ -128,7 +145,7 @@ impl Pattern {
     }
 
     /// Reads a hole whose `{{` is gone, and returns what follows it.
-    fn push_hole<'a>(&mut self, text: &'a str) -> Result<&'a str, String> {
+    fn push_hole<'a>(&mut self, text: &'a str) -> Result<&'a str, Diagnostic> {
         let end = hole_end(text).ok_or("this `{{` has no closing `}}`")?;
         let source = &text[..end];
         if source == "..." {
@@ -142,11 +159,15 @@ impl Pattern {
     }
 }
 
+/// Where the `}}` that closes a hole starts. Braces of the regular expression itself are skipped.
 fn hole_end(text: &str) -> Option<usize> {
     let (mut depth, mut escaped) = (0, false);
     for (index, character) in text.char_indices() {
+        if escaped {
+            escaped = false;
+            continue;
+        }
         match character {
-            _ if escaped => escaped = false,
             '\\' => escaped = true,
             '{' => depth += 1,
             '}' if depth > 0 => depth -= 1,
@@ -172,7 +193,7 @@ fn spelt_character(source: &str) -> Option<char> {
 }
 
 impl Hole {
-    fn compile(source: &str) -> Result<Self, String> {
+    fn compile(source: &str) -> Result<Self, Diagnostic> {
         let config = thompson::Config::new().which_captures(WhichCaptures::None);
         let built = NFA::compiler().configure(config.nfa_size_limit(Some(1 << 20))).build(source);
         match built {
@@ -181,7 +202,7 @@ impl Hole {
                 let detail = std::error::Error::source(&error).unwrap_or(&error).to_string();
                 let reason =
                     detail.lines().last().unwrap_or_default().trim_start_matches("error: ");
-                Err(format!("`{source}` is not a usable regular expression: {reason}"))
+                Err(format!("`{source}` is not a usable regular expression: {reason}").into())
             }
         }
     }

@@ -14,12 +14,16 @@ pub fn outcome(observation: &Observation, exact: bool) -> Vec<String> {
         let mut parts: Vec<&str> = printed.text.split('\n').collect();
         let unended = parts.pop().unwrap_or_default();
         lines.extend(parts.into_iter().map(|line| whole_line(line, exact)));
-        match (observation.typed.get(index), &observation.end) {
-            (Some(typed), _) => lines.push(escape(unended, &typed.to_string())),
-            (None, End::Waiting(_)) => lines.push(escape(unended, "<<...>>")),
-            _ if unended.is_empty() => {}
-            _ if exact => lines.push(escape(unended, NO_NEWLINE)),
-            _ => lines.push(whole_line(unended, false)),
+        if let Some(typed) = observation.typed.get(index) {
+            lines.push(escape(unended, &typed.to_string()));
+        } else if matches!(observation.end, End::Waiting(_)) {
+            lines.push(escape(unended, "<<...>>"));
+        } else if !unended.is_empty() {
+            lines.push(if exact {
+                escape(unended, NO_NEWLINE)
+            } else {
+                whole_line(unended, false)
+            });
         }
     }
     lines.extend(match &observation.end {
@@ -33,37 +37,36 @@ pub fn outcome(observation: &Observation, exact: bool) -> Vec<String> {
 }
 
 fn whole_line(text: &str, exact: bool) -> String {
-    match text.strip_suffix([' ', '\t']) {
-        _ if !exact => escape(text.trim_end(), ""),
-        // Spelt out, because editors trim it.
-        Some(before) => escape(before, if text.ends_with(' ') { "{{\\x20}}" } else { "{{\\t}}" }),
-        None => escape(text, ""),
+    if !exact {
+        return escape(text.trim_end(), "");
+    }
+    // Editors trim white space from the end of a line, so the last of it is written as a code.
+    if let Some(before) = text.strip_suffix(' ') {
+        escape(before, "{{\\x20}}")
+    } else if let Some(before) = text.strip_suffix('\t') {
+        escape(before, "{{\\t}}")
+    } else {
+        escape(text, "")
     }
 }
 
-/// `text` as literal notation, followed by the live marker `ending`.
+/// Notation that matches exactly `text`, followed by the marker `ending`, which is not escaped.
 fn escape(text: &str, ending: &str) -> String {
     let mut line = String::new();
     let mut rest = text;
     while let Some(character) = rest.chars().next() {
         let is_marker = rest.starts_with("{{") || rest.starts_with("<<");
         let (taken, after) = rest.split_at(if is_marker { 2 } else { character.len_utf8() });
-        let before_marker = after.chars().next().map_or(!ending.is_empty(), must_be_spelt);
+        let before_marker = after.chars().next().map_or(!ending.is_empty(), needs_code);
         // Three quotes would end the TOML string around the transcript.
         let third_quote = character == '\'' && line.ends_with("''");
+        // A bracket right before a marker would be read as a part of that marker.
         let joins_marker = "{<".contains(character) && before_marker;
         if is_marker {
             push_marker(&mut line, "\\");
             line.push_str(taken);
-        } else if must_be_spelt(character) || third_quote || joins_marker {
-            push_marker(
-                &mut line,
-                &match u32::from(character) {
-                    0x0d => "{{\\r}}".to_owned(),
-                    code @ ..0x100 => format!("{{{{\\x{code:02x}}}}}"),
-                    code => format!("{{{{\\u{{{code:x}}}}}}}"),
-                },
-            );
+        } else if needs_code(character) || third_quote || joins_marker {
+            push_marker(&mut line, &code_hole(character));
         } else {
             line.push(character);
         }
@@ -79,7 +82,16 @@ fn escape(text: &str, ending: &str) -> String {
     line
 }
 
-fn must_be_spelt(character: char) -> bool {
+/// The hole that stands for one character, such as `{{\x1b}}`.
+fn code_hole(character: char) -> String {
+    match u32::from(character) {
+        0x0d => "{{\\r}}".to_owned(),
+        code @ ..0x100 => format!("{{{{\\x{code:02x}}}}}"),
+        code => format!("{{{{\\u{{{code:x}}}}}}}"),
+    }
+}
+
+fn needs_code(character: char) -> bool {
     character != '\t' && is_invisible(character)
 }
 

@@ -5,7 +5,8 @@ mod print;
 
 use num_bigint::BigInt;
 
-/// Lone surrogates, which a Python string can hold and a Rust one cannot, are moved here.
+/// A Python string can hold lone surrogates and a Rust one cannot, so they are kept as the
+/// private-use characters that start here.
 const SURROGATES: u32 = 0x10_F000;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,19 +4,23 @@
 use num_bigint::BigInt;
 
 use super::{Object, SURROGATES, Value};
+use crate::diagnostic::Diagnostic;
+use crate::text::clip;
 
 const MAX_DEPTH: usize = 220;
 const MAX_ITEMS: usize = 600_000;
 /// Decimal digits take quadratic time to read, so the agent sends long integers in hexadecimal.
 const MAX_OBSERVED_DIGITS: usize = 100;
 
-type Parsed<T> = Result<T, String>;
+type Parsed<T> = Result<T, Diagnostic>;
 
 impl Value {
+    /// Reads what a spec expects, which may hold the wildcards `...` and `<Type>`.
     pub fn parse_expected(text: &str) -> Parsed<Value> {
         Parser { rest: text, observed: false, depth: 0, items: 0 }.whole()
     }
 
+    /// Reads what the agent sent. That comes from the student's process, so wildcards are refused.
     pub fn parse_observed(text: &str) -> Parsed<Value> {
         Parser { rest: text, observed: true, depth: 0, items: 0 }.whole()
     }
@@ -52,23 +56,28 @@ impl<'a> Parser<'a> {
 
     fn eat(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(token) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn expect(&mut self, token: &str) -> Parsed<()> {
         if self.eat(token) { Ok(()) } else { Err(self.unexpected(&format!("`{token}`"))) }
     }
 
-    fn unexpected(&self, wanted: &str) -> String {
-        match self.rest {
+    fn unexpected(&self, wanted: &str) -> Diagnostic {
+        Diagnostic::new(match self.rest {
             "" => format!("the value ends where {wanted} should come"),
-            rest => format!("found `{}` where {wanted} should come", crate::text::clip(rest, 20)),
-        }
+            rest => format!("found `{}` where {wanted} should come", clip(rest, 20)),
+        })
     }
 
-    fn take_while(&mut self, mut keep: impl FnMut(char) -> bool) -> &'a str {
-        let end = self.rest.find(|c| !keep(c)).unwrap_or(self.rest.len());
-        let (taken, rest) = self.rest.split_at(end);
+    fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
+        self.take(self.rest.find(|c| !keep(c)).unwrap_or(self.rest.len()))
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
         taken
     }
@@ -190,9 +199,11 @@ impl<'a> Parser<'a> {
                 Value::Complex(*real, *imaginary)
             }
             ("", None) => return Err(self.unexpected("a value")),
-            (_, None) => return Err(format!("`{name}` is not a literal; text needs quotes")),
+            (_, None) => return Err(format!("`{name}` is not a literal; text needs quotes").into()),
             _ => {
-                return Err(format!("`{name}(…)` is not a literal; `<{name}>` accepts any {name}"));
+                return Err(
+                    format!("`{name}(…)` is not a literal; `<{name}>` accepts any {name}").into()
+                );
             }
         })
     }
@@ -222,13 +233,7 @@ impl<'a> Parser<'a> {
             Some("0b" | "0B") => 2,
             _ => 10,
         };
-        let mut in_exponent = false;
-        let written = self.take_while(|c| {
-            let keep =
-                c.is_ascii_alphanumeric() || "._".contains(c) || in_exponent && "+-".contains(c);
-            in_exponent = radix == 10 && "eE".contains(c);
-            keep
-        });
+        let written = self.take(number_length(self.rest, radix));
         let digits = written[if radix == 10 { 0 } else { 2 }..].replace('_', "");
         if self.observed && radix != 16 && digits.len() > MAX_OBSERVED_DIGITS {
             return Err("the number is too long".into());
@@ -245,7 +250,7 @@ impl<'a> Parser<'a> {
 
     fn string(&mut self, prefix: &str) -> Parsed<Value> {
         if !["", "u", "r", "b", "rb", "br"].contains(&prefix) {
-            return Err(format!("a literal cannot be a string with the prefix `{prefix}`"));
+            return Err(format!("a literal cannot be a string with the prefix `{prefix}`").into());
         }
         let quote = self.next_character()?;
         let mut text = String::new();
@@ -273,11 +278,8 @@ impl<'a> Parser<'a> {
     }
 
     fn escape(&mut self, text: &mut String) -> Parsed<()> {
-        let mut octal_digits = 0;
-        let octal = self.take_while(|c| {
-            octal_digits += 1;
-            octal_digits <= 3 && c.is_digit(8)
-        });
+        let octal_digits = self.rest.chars().take(3).take_while(|c| c.is_digit(8)).count();
+        let octal = self.take(octal_digits);
         let code = match u32::from_str_radix(octal, 8) {
             Ok(code) => code,
             Err(_) => match self.next_character()? {
@@ -306,10 +308,23 @@ impl<'a> Parser<'a> {
 
     fn hexadecimal(&mut self, length: usize) -> Parsed<u32> {
         let code = self.rest.get(..length).and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        let code = code.ok_or(format!("the escape needs {length} hexadecimal digits"))?;
+        let code = code.ok_or_else(|| format!("the escape needs {length} hexadecimal digits"))?;
         self.rest = &self.rest[length..];
         Ok(code)
     }
+}
+
+/// The length of the number that starts `text`. A sign belongs to it only in a decimal exponent.
+fn number_length(text: &str, radix: u32) -> usize {
+    let mut follows_e = false;
+    for (at, character) in text.char_indices() {
+        let is_exponent_sign = follows_e && "+-".contains(character);
+        if !(character.is_ascii_alphanumeric() || "._".contains(character) || is_exponent_sign) {
+            return at;
+        }
+        follows_e = radix == 10 && "eE".contains(character);
+    }
+    text.len()
 }
 
 fn is_name_character(character: char) -> bool {
@@ -317,5 +332,5 @@ fn is_name_character(character: char) -> bool {
 }
 
 fn float(text: &str) -> Parsed<f64> {
-    text.replace('_', "").parse().map_err(|_| format!("`{text}` is not a number"))
+    text.replace('_', "").parse().map_err(|_| format!("`{text}` is not a number").into())
 }

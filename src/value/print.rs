@@ -1,9 +1,9 @@
 //! Writes values the way Python shows them.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use super::{Object, SURROGATES, Value};
-use crate::text::is_invisible;
+use crate::text::{is_invisible, python_escape};
 
 /// Decimal digits take quadratic time to write, so longer integers are written in hexadecimal.
 const MAX_DECIMAL_BITS: u64 = 100_000;
@@ -83,16 +83,20 @@ fn quote(text: &str, needs_escape: impl Fn(char) -> bool) -> String {
             Some(offset @ ..0x800) => 0xD800 + offset,
             _ => character.into(),
         };
-        let _ = match character {
-            '\n' => quoted.write_str("\\n"),
-            '\r' => quoted.write_str("\\r"),
-            '\t' => quoted.write_str("\\t"),
-            _ if character == quote || character == '\\' => write!(quoted, "\\{character}"),
-            _ if !needs_escape(character) => quoted.write_char(character),
-            _ if code < 0x100 => write!(quoted, "\\x{code:02x}"),
-            _ if code < 0x1_0000 => write!(quoted, "\\u{code:04x}"),
-            _ => write!(quoted, "\\U{code:08x}"),
-        };
+        match character {
+            '\n' => quoted.push_str("\\n"),
+            '\r' => quoted.push_str("\\r"),
+            '\t' => quoted.push_str("\\t"),
+            other => {
+                if other == quote || other == '\\' {
+                    quoted.extend(['\\', other]);
+                } else if needs_escape(other) {
+                    quoted.push_str(&python_escape(code));
+                } else {
+                    quoted.push(other);
+                }
+            }
+        }
     }
     quoted.push(quote);
     quoted
