@@ -21,7 +21,7 @@ enum Item<'a> {
     /// A character, and whether it must start a word. `None` accepts it either way.
     Character(char, Option<bool>),
     Number(&'a str),
-    /// A space before a hole. If the hole matches nothing it is a trailing space, and may be absent.
+    /// A space before a hole. It may be absent at the end of a line, where the hole is empty.
     SoftSpace(char),
     /// A full stop beside a hole, which may turn out to be a decimal point.
     MaybePoint,

@@ -127,7 +127,7 @@ fn numbers(text: &str, grouped: bool) -> Vec<Unit> {
         }
         let mut end = digits_end(index);
         let may_group = (1..=3).contains(&(end - index)) && byte(index) != b'0';
-        // No list has an item with a leading zero, so ",000" continues the number even if not `grouped`.
+        // No list has an item with a leading zero, so ",000" always continues the number.
         while may_group
             && byte(end) == b','
             && digits_end(end + 1) == end + 4

@@ -190,7 +190,7 @@ impl Program {
         ProcessGroup::of(self.leader.id(), self.processes_started > 0 || may_fork_unseen)
     }
 
-    /// Allows or refuses a call, or keeps a read suspended. Fails with the limit that it would break.
+    /// Allows or refuses a call, or keeps a read suspended. An error is the limit that it breaks.
     fn answer(&mut self, call: Call) -> Result<(), Limit> {
         match call.kind {
             CallKind::Read => self.answer_read(call),
@@ -311,7 +311,7 @@ impl Program {
         }
         self.has_ended = true;
         let _ = self.leader.kill();
-        // The rest of the group takes a moment to die, and must not write to the next test's folder.
+        // The other processes take a moment to die, and must not write to the next test's folder.
         let deadline = Instant::now() + TICK * 200;
         while self.processes_started > 0 && self.group().is_runnable() && Instant::now() < deadline
         {
