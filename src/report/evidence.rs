@@ -8,6 +8,14 @@ use crate::result::{Evidence, Excerpt, SourceLine};
 use crate::text::{clip, count, visible};
 use crate::value::Value;
 
+/// An excerpt of the evidence, as a report presents it.
+pub struct LabelledExcerpt<'a> {
+    pub label: &'static str,
+    /// The terminal's colour for the part that differs.
+    colour: Style,
+    pub excerpt: &'a Excerpt,
+}
+
 pub fn show(page: &mut Page, evidence: &Evidence) {
     let earlier = evidence.earlier_steps.iter().map(|step| (DIM, step));
     let steps = earlier.chain(evidence.step.iter().map(|step| (BOLD, step)));
@@ -19,13 +27,8 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
         page.row("typed", &[(CYAN, &typed(evidence))]);
     }
     show_list(page, "random", &evidence.draws);
-    for (label, excerpt) in excerpts(evidence) {
-        let colour = match label {
-            "expected" => GREEN,
-            "got" | "run" => RED,
-            _ => PLAIN,
-        };
-        show_excerpt(page, label, colour, excerpt, is_about_spaces(evidence));
+    for labelled in excerpts(evidence) {
+        show_excerpt(page, &labelled, is_about_spaces(evidence));
     }
     show_list(page, "events", &evidence.events);
     for (index, line) in evidence.traceback.iter().enumerate() {
@@ -34,13 +37,8 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
     }
     for picture in &evidence.pictures {
         if let Some(path) = &picture.path {
-            page.row(
-                "picture",
-                &[
-                    (PLAIN, path),
-                    (DIM, if picture.label == "got" { "  (yours)" } else { "  (expected)" }),
-                ],
-            );
+            let whose = if picture.label == "got" { "  (yours)" } else { "  (expected)" };
+            page.row("picture", &[(PLAIN, path), (DIM, whose)]);
         }
     }
 }
@@ -52,24 +50,27 @@ fn show_list(page: &mut Page, label: &str, lines: &[String]) {
 }
 
 pub fn typed(evidence: &Evidence) -> String {
-    let quoted = |line: &Option<String>| {
-        line.clone().map_or("end of input".into(), |line| Value::Str(line).to_string())
+    let quoted = |line: &Option<String>| match line {
+        Some(line) => Value::Str(line.clone()).to_string(),
+        None => "end of input".to_owned(),
     };
     evidence.typed.iter().map(quoted).collect::<Vec<String>>().join(", ")
 }
 
-/// The excerpts that there are, each with its label.
-pub fn excerpts(evidence: &Evidence) -> impl Iterator<Item = (&'static str, &Excerpt)> {
+/// The excerpts that the evidence holds, in the order in which they are shown.
+pub fn excerpts(evidence: &Evidence) -> impl Iterator<Item = LabelledExcerpt<'_>> {
     let got = if evidence.expected.is_some() { "got" } else { "run" };
     [
-        ("expected", &evidence.expected),
-        (got, &evidence.got),
-        ("stderr", &evidence.stderr),
-        ("compiler", &evidence.compiler),
-        ("fault", &evidence.mutant),
+        ("expected", GREEN, &evidence.expected),
+        (got, RED, &evidence.got),
+        ("stderr", PLAIN, &evidence.stderr),
+        ("compiler", PLAIN, &evidence.compiler),
+        ("fault", PLAIN, &evidence.mutant),
     ]
     .into_iter()
-    .filter_map(|(label, excerpt)| Some((label, excerpt.as_ref()?)))
+    .filter_map(|(label, colour, excerpt)| {
+        Some(LabelledExcerpt { label, colour, excerpt: excerpt.as_ref()? })
+    })
 }
 
 pub fn place(line: &SourceLine) -> String {
@@ -78,6 +79,7 @@ pub fn place(line: &SourceLine) -> String {
     format!("{}, line {}{function}{repeats}", line.file, line.line)
 }
 
+/// Whether the first difference is at a space, in which case spaces must be made visible.
 pub fn is_about_spaces(evidence: &Evidence) -> bool {
     [&evidence.expected, &evidence.got].into_iter().flatten().any(|excerpt| {
         excerpt.mark.and_then(|mark| excerpt.lines.get(mark.line)?.chars().nth(mark.column))
@@ -85,7 +87,7 @@ pub fn is_about_spaces(evidence: &Evidence) -> bool {
     })
 }
 
-/// What comes before the difference and what from it on, with the spaces that matter as dots.
+/// Splits a line where it starts to differ. Trailing spaces become dots, or all with `show_spaces`.
 pub fn split_at_difference(line: &str, column: usize, show_spaces: bool) -> (String, String) {
     let content = if show_spaces { "" } else { line.trim_end_matches(' ') };
     let mut same = format!("{content}{}", line[content.len()..].replace(' ', "·"));
@@ -93,39 +95,44 @@ pub fn split_at_difference(line: &str, column: usize, show_spaces: bool) -> (Str
     (same, rest)
 }
 
-fn show_excerpt(
-    page: &mut Page,
-    mut label: &str,
-    colour: Style,
-    excerpt: &Excerpt,
-    show_spaces: bool,
-) {
-    let mut row = |parts: &[(Style, &str)]| page.row(std::mem::take(&mut label), parts);
-    if excerpt.lines.is_empty() {
-        return row(&[(DIM, "(nothing)")]);
+fn show_excerpt(page: &mut Page, labelled: &LabelledExcerpt, show_spaces: bool) {
+    for (index, row) in
+        excerpt_rows(labelled.excerpt, labelled.colour, show_spaces).iter().enumerate()
+    {
+        let parts: Vec<_> = row.iter().map(|(style, text)| (*style, text.as_str())).collect();
+        page.row(if index == 0 { labelled.label } else { "" }, &parts);
     }
+}
+
+/// The rows of an excerpt, each as its styled parts.
+fn excerpt_rows(excerpt: &Excerpt, colour: Style, show_spaces: bool) -> Vec<Vec<(Style, String)>> {
+    if excerpt.lines.is_empty() {
+        return vec![vec![(DIM, "(nothing)".into())]];
+    }
+    let margin = || (DIM, "│ ".to_owned());
+    let mut rows = Vec::new();
     if excerpt.lines_before > 0 {
-        row(&[(DIM, &format!("({} above)", count(excerpt.lines_before, "line")))]);
+        rows.push(vec![(DIM, format!("({} above)", count(excerpt.lines_before, "line")))]);
     }
     for (index, line) in excerpt.lines.iter().enumerate() {
         let Some(mark) = excerpt.mark.filter(|mark| mark.line == index) else {
-            row(&[(DIM, "│ "), (PLAIN, line)]);
+            rows.push(vec![margin(), (PLAIN, line.clone())]);
             continue;
         };
-        let (same, rest) = split_at_difference(line, mark.column, show_spaces);
-        // Cut inside `##[`, the two halves would each look harmless.
-        let rest = if same.ends_with('#') {
-            rest.replacen('[', "\\[", usize::from(line.contains("##[")))
-        } else {
-            rest
-        };
-        row(&[(DIM, "│ "), (PLAIN, &same), (colour, &rest)]);
-        row(&[(DIM, "│ "), (colour.bold(), &format!("{}^", " ".repeat(visible(&same).width())))]);
+        let (same, mut rest) = split_at_difference(line, mark.column, show_spaces);
+        // The halves are escaped separately, which would miss a CI command `##[` that spans them.
+        if same.ends_with('#') && line.contains("##[") {
+            rest = rest.replacen('[', "\\[", 1);
+        }
+        let caret = format!("{}^", " ".repeat(visible(&same).width()));
+        rows.push(vec![margin(), (PLAIN, same), (colour, rest)]);
+        rows.push(vec![margin(), (colour.bold(), caret)]);
     }
     if excerpt.mark.is_some_and(|mark| mark.line == excerpt.lines.len()) {
-        row(&[(DIM, "│ "), (colour.bold(), "^ nothing more")]);
+        rows.push(vec![margin(), (colour.bold(), "^ nothing more".into())]);
     }
     if excerpt.lines_after > 0 {
-        row(&[(DIM, &format!("({} below)", count(excerpt.lines_after, "more line")))]);
+        rows.push(vec![(DIM, format!("({} below)", count(excerpt.lines_after, "more line")))]);
     }
+    rows
 }

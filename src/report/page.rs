@@ -1,6 +1,9 @@
-//! Lines for a terminal. All text goes through `visible`, and none can start a line.
+//! Lines for a terminal. All text goes through `visible`, so a student's text can neither start a
+//! line of its own nor control the terminal.
 
 use anstyle::{AnsiColor, Style};
+use textwrap::core::Word;
+use textwrap::wrap_algorithms::wrap_first_fit;
 
 use crate::text::{is_ci_command, visible};
 
@@ -49,20 +52,21 @@ impl Page {
         let indent = " ".repeat(first.1.chars().count());
         let mut start = first;
         for given in text.lines() {
-            let mut lines = vec![String::new()];
-            for word in given.split(' ') {
-                let last = lines.len() - 1;
-                if !lines[last].is_empty()
-                    && indent.len() + lines[last].chars().count() + word.chars().count() > WIDTH
-                {
-                    lines.push(String::new());
-                }
-                lines.last_mut().into_iter().for_each(|line| line.extend([word, " "]));
-            }
-            for line in lines {
+            for line in wrap(given, WIDTH.saturating_sub(indent.len())) {
                 self.line(&[start, (PLAIN, line.trim_end())]);
                 start = (PLAIN, &indent);
             }
         }
     }
+}
+
+/// Breaks one line at spaces into lines of at most `width` characters. A longer word stays whole.
+///
+/// The words are measured here because `textwrap::wrap` gives a terminal's escape sequences no
+/// width, while a page shows them as text.
+fn wrap(line: &str, width: usize) -> Vec<String> {
+    let measure = |word| Word { word, whitespace: " ", penalty: "", width: word.chars().count() };
+    let words: Vec<Word> = line.split(' ').map(measure).collect();
+    let join = |words: &[Word]| words.iter().map(|word| word.word).collect::<Vec<_>>().join(" ");
+    wrap_first_fit(&words, &[width as f64]).into_iter().map(join).collect()
 }

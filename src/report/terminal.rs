@@ -3,22 +3,22 @@
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::evidence;
 use super::page::{BOLD, CYAN, DIM, GREEN, GUTTER, PLAIN, Page, RED, YELLOW};
+use super::{caveats, decided_score, evidence, show_score};
 use crate::result::{Report, Status, TestResult, show_points as points};
 use crate::text::{count, list};
 
 pub fn terminal(report: &Report, colour: bool) -> String {
     let mut page = Page::new(colour);
     page.line(&[(BOLD, &report.title)]);
-    let mut told: Vec<&str> = Vec::new();
+    let mut shown_messages: Vec<&str> = Vec::new();
     for test in report.tests.iter().filter(|test| needs_details(test)) {
-        // One cause, such as a missing file, is told once however many tests it costs.
-        if test.status == Status::Manual || !told.contains(&test.message.as_str()) || has_run(test)
-        {
+        // One cause, such as a missing file, is shown once however many tests it costs.
+        let is_repeat = shown_messages.contains(&test.message.as_str());
+        if !is_repeat || test.status == Status::Manual || has_output_to_show(test) {
             page.line(&[]);
             details(&mut page, test);
-            told.push(&test.message);
+            shown_messages.push(&test.message);
         }
     }
     page.line(&[]);
@@ -51,7 +51,7 @@ fn needs_details(test: &TestResult) -> bool {
     }
 }
 
-fn has_run(test: &TestResult) -> bool {
+fn has_output_to_show(test: &TestResult) -> bool {
     test.evidence
         .as_ref()
         .is_some_and(|evidence| evidence.got.is_some() || !evidence.pictures.is_empty())
@@ -104,12 +104,11 @@ fn explain(page: &mut Page, test: &TestResult) {
 
 fn summary_line(page: &mut Page, test: &TestResult, width: usize) {
     let (style, word) = badge(test);
-    let earned = test.score.filter(|_| test.status != Status::Manual).map_or("?".into(), points);
+    let earned = show_score(decided_score(test));
     let padding = " ".repeat(width.saturating_sub(test.name.width()));
-    let remark = [(test.bonus, " bonus"), (test.hidden, " hidden")]
-        .map(|(applies, word)| if applies { word } else { "" })
-        .concat();
-    let score = format!("{padding}  {earned:>3} / {}{remark}", points(test.points));
+    let bonus = if test.bonus { " bonus" } else { "" };
+    let hidden = if test.hidden { " hidden" } else { "" };
+    let score = format!("{padding}  {earned:>3} / {}{bonus}{hidden}", points(test.points));
     page.line(&[(style, &format!("  {word:7}")), (PLAIN, &test.name), (DIM, &score)]);
     if !needs_details(test) && test.status != Status::Fail {
         for text in [&test.message].into_iter().chain(&test.notes) {
@@ -148,5 +147,7 @@ fn score(page: &mut Page, report: &Report) {
         (style, &format!("Score: {} / {}", points(score), points(report.max_score))),
         (PLAIN, &tally),
     ]);
-    super::caveats(report).for_each(|caveat| page.line(&[(YELLOW, &caveat)]));
+    for caveat in caveats(report) {
+        page.line(&[(YELLOW, &caveat)]);
+    }
 }

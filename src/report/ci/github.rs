@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{details, overview};
+use crate::report::{decided_score, show_score};
 use crate::result::{Report, Status, TestResult, show_points};
 use crate::text::{clip, visible};
 
@@ -40,8 +41,7 @@ pub fn step_summary(report: &Report) -> String {
     text.extend(overview(report).iter().map(|line| format!("{}\n\n", literal(line))));
     text += "| Test | Result | Points |\n|---|---|--:|\n";
     for test in &report.tests {
-        let earned =
-            test.score.filter(|_| test.status != Status::Manual).map_or("?".into(), show_points);
+        let earned = show_score(decided_score(test));
         let (name, word) = (literal(&test.name), test.status.word());
         text += &format!("| {name} | {word} | {earned} / {} |\n", show_points(test.points));
     }
@@ -57,7 +57,14 @@ pub fn step_summary(report: &Report) -> String {
     text
 }
 
+/// Markdown that shows exactly `text`, with no formatting, links, mentions or emoji.
 fn literal(text: &str) -> String {
-    let escaped = |c: char| "\\`*_[]<>|&~$@#!:".contains(c).then_some('\\').into_iter().chain([c]);
-    visible(text).chars().flat_map(escaped).collect()
+    let mut escaped = String::new();
+    for character in visible(text).chars() {
+        if "\\`*_[]<>|&~$@#!:".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
 }

@@ -10,6 +10,7 @@ pub use platforms::{autolab, classroom50, gradescope, prairielearn};
 pub use tap::tap;
 pub use xml::junit;
 
+use super::caveats;
 use super::terminal::explanation;
 use crate::result::{Report, Status, TestResult, show_points};
 use crate::text::{clip, visible};
@@ -35,7 +36,7 @@ fn overview(report: &Report) -> Vec<String> {
         }
     };
     let notes = report.notes.iter().map(|note| format!("Note: {}", visible(note)));
-    [score].into_iter().chain(super::caveats(report)).chain(notes).collect()
+    [score].into_iter().chain(caveats(report)).chain(notes).collect()
 }
 
 /// Why a test counts as neither passed nor failed, if it does.

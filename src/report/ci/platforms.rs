@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{details, overview};
 use crate::report::html::data_url;
-use crate::report::json;
+use crate::report::{decided_score, json};
 use crate::result::{Report, Status, TestResult, rounded};
 use crate::text::visible;
 
@@ -32,8 +32,9 @@ pub fn gradescope(report: &Report) -> String {
         if test.status != Status::Manual {
             entry["status"] = json!(if test.status == Status::Pass { "passed" } else { "failed" });
         }
-        if let Some(score) = test.score.filter(|_| test.status != Status::Manual) {
-            (entry["score"], entry["max_score"]) = (json!(score), json!(required_points(test)));
+        if let Some(score) = decided_score(test) {
+            entry["score"] = json!(score);
+            entry["max_score"] = json!(required_points(test));
         }
         entry
     };
@@ -55,37 +56,47 @@ pub fn gradescope(report: &Report) -> String {
 
 pub fn prairielearn(report: &Report, refusal: Option<&str>) -> String {
     let message = overview(report).join("\n");
-    let Some(score) = report.score.filter(|_| refusal.is_none()) else {
+    let (Some(score), None) = (report.score, refusal) else {
         let errors = report.tests.iter().find(|test| test.status == Status::Error).map(details);
         let why = refusal.map(visible).or(errors);
         return json(&json!({ "gradable": false, "format_errors": why, "message": message }));
     };
-    let mut room = ROOM_FOR_DETAILS;
-    let mut fits =
-        |text: &String| room.checked_sub(json(text).len()).map(|left| room = left).is_some();
-    let test = |test: &TestResult| {
-        let output = Some(details(test)).filter(&mut fits);
-        let pictures = test.evidence.iter().flat_map(|evidence| &evidence.pictures);
-        let images = pictures.map(|picture| (&picture.label, data_url(picture)));
-        let images: Vec<Value> = images
-            .filter(|(_, url)| fits(url))
-            .map(|(label, url)| json!({ "label": label, "url": url }))
-            .collect();
-        json!({
+    let mut room = Room(ROOM_FOR_DETAILS);
+    let mut tests = Vec::new();
+    for test in automatic(report) {
+        let output = room.take(details(test)).unwrap_or_default();
+        let mut images = Vec::new();
+        for picture in test.evidence.iter().flat_map(|evidence| &evidence.pictures) {
+            if let Some(url) = room.take(data_url(picture)) {
+                images.push(json!({ "label": picture.label, "url": url }));
+            }
+        }
+        tests.push(json!({
             "name": visible(&test.name),
             "points": test.score,
             "max_points": required_points(test),
-            "output": output.unwrap_or_default(),
+            "output": output,
             "images": images,
-        })
-    };
+        }));
+    }
     let most: f64 = automatic(report).map(required_points).sum();
     json(&json!({
         "gradable": true,
         "score": if most > 0.0 { (score / most).min(1.0) } else { 0.0 },
         "message": message,
-        "tests": automatic(report).map(test).collect::<Vec<_>>(),
+        "tests": tests,
     }))
+}
+
+/// The bytes of JSON that are left for details and pictures.
+struct Room(usize);
+
+impl Room {
+    /// Uses up room for `text` and returns it, or returns `None` if it does not fit.
+    fn take(&mut self, text: String) -> Option<String> {
+        self.0 = self.0.checked_sub(json(&text).len())?;
+        Some(text)
+    }
 }
 
 pub fn classroom50(report: &Report, variable: impl Fn(&str) -> Option<String>) -> Option<String> {

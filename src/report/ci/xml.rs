@@ -3,7 +3,7 @@
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 
 use super::{details, one_line, overview, why_set_aside};
-use crate::report::defuse_markup;
+use crate::report::escape_ci_commands;
 use crate::result::{Report, Status, TestResult};
 use crate::text::visible;
 
@@ -15,17 +15,21 @@ pub fn junit(report: &Report) -> String {
     suite.set_system_out(overview(report).join("\n"));
     let mut whole = quick_junit::Report::new("gradelark");
     whole.add_test_suite(suite);
-    defuse_markup(&whole.to_string().expect("writing to memory succeeds"))
+    escape_ci_commands(&whole.to_string().expect("writing to memory succeeds"))
 }
 
 fn case(test: &TestResult, suite: &str) -> TestCase {
-    let mut status = match test.status {
-        _ if why_set_aside(test).is_some() => TestCaseStatus::skipped(),
-        Status::Pass => TestCaseStatus::success(),
-        Status::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
-        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    let set_aside = why_set_aside(test);
+    let mut status = if set_aside.is_some() {
+        TestCaseStatus::skipped()
+    } else if test.status == Status::Pass {
+        TestCaseStatus::success()
+    } else if test.status == Status::Error {
+        TestCaseStatus::non_success(NonSuccessKind::Error)
+    } else {
+        TestCaseStatus::non_success(NonSuccessKind::Failure)
     };
-    status.set_message(why_set_aside(test).unwrap_or_else(|| one_line(test)));
+    status.set_message(set_aside.unwrap_or_else(|| one_line(test)));
     status.set_description(details(test));
     let mut case = TestCase::new(visible(&test.name), status);
     case.set_classname(suite).add_properties(scores(test.score, test.points));

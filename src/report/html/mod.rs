@@ -3,8 +3,8 @@
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{caveats, defuse_markup, evidence};
-use crate::result::{Evidence, Excerpt, Picture, Report, Status, TestResult, show_points};
+use super::{caveats, decided_score, escape_ci_commands, evidence, show_score};
+use crate::result::{Evidence, Excerpt, Picture, Report, TestResult, show_points};
 use crate::text::{count, visible};
 
 pub const STYLE: &str = include_str!("style.css");
@@ -53,12 +53,12 @@ pub fn page(report: &Report) -> String {
         student: None,
         score: report.score,
         max_score: report.max_score,
-        remarks: caveats(report).collect(),
+        remarks: caveats(report),
         comment: None,
         notes: &report.notes,
         lines: lines.collect(),
     };
-    defuse_markup(&feedback.to_string())
+    escape_ci_commands(&feedback.to_string())
 }
 
 impl Line<'_> {
@@ -68,8 +68,7 @@ impl Line<'_> {
     }
 
     fn earned(&self) -> String {
-        let automatic = self.test.score.filter(|_| self.test.status != Status::Manual);
-        self.marked.or(automatic).map_or("?".into(), show_points)
+        show_score(self.marked.or(decided_score(self.test)))
     }
 
     fn details(&self) -> Details<'_> {
@@ -99,8 +98,10 @@ fn rows(excerpt: &Excerpt, evidence: &Evidence) -> Vec<Row> {
     if excerpt.lines.is_empty() {
         return vec![Row::Aside("nothing".into())];
     }
-    let aside = |lines, place| (lines > 0).then(|| format!("{} {place}", count(lines, "line")));
-    let mut rows = Vec::from_iter(aside(excerpt.lines_before, "above").map(Row::Aside));
+    let mut rows = Vec::new();
+    if excerpt.lines_before > 0 {
+        rows.push(Row::Aside(format!("{} above", count(excerpt.lines_before, "line"))));
+    }
     for (index, line) in excerpt.lines.iter().enumerate() {
         rows.push(match excerpt.mark.filter(|mark| mark.line == index) {
             None => Row::Plain(visible(line)),
@@ -114,11 +115,13 @@ fn rows(excerpt: &Excerpt, evidence: &Evidence) -> Vec<Row> {
     if excerpt.mark.is_some_and(|mark| mark.line == excerpt.lines.len()) {
         rows.push(Row::Differs(String::new(), "(nothing more)".into()));
     }
-    rows.extend(aside(excerpt.lines_after, "below").map(Row::Aside));
+    if excerpt.lines_after > 0 {
+        rows.push(Row::Aside(format!("{} below", count(excerpt.lines_after, "line"))));
+    }
     rows
 }
 
-/// As the source of an image, in which nothing can run.
+/// The picture as the source of an `<img>`, where a browser runs no script that an SVG may hold.
 pub(super) fn data_url(picture: &Picture) -> String {
     format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(&picture.svg))
 }
