@@ -1,6 +1,16 @@
 //! Bytes to text, for files as people save them and output as programs write it.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+/// The detector favours the encodings of one country, which it takes as a top-level domain. With
+/// none, it misreads short Western texts such as `5 £`.
+const WESTERN_HINT: &[u8] = b"uk";
+
+/// What to tell a person about a file for which `lacks_utf16_mark` holds.
+#[cfg_attr(not(test), expect(dead_code))]
+pub const LACKS_UTF16_MARK: &str =
+    "this file holds NUL characters, as UTF-16 without a byte order mark does; save it as UTF-8";
 
 /// Bytes that are not UTF-8 are kept as the last private-use characters, so that they still compare.
 const STRAY_BYTES: u32 = 0x10_FF00;
@@ -21,23 +31,28 @@ impl Default for SavedAs {
 
 /// The file's text with `\n` line ends and no byte order mark.
 pub fn decode_file(bytes: &[u8]) -> (String, SavedAs) {
-    let (encoding, bom) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    let (text, _) = encoding.decode_without_bom_handling(&bytes[bom..]);
-    let saved = SavedAs { encoding, bom: bom > 0, crlf: text.contains("\r\n") };
+    // `decode` lets a byte order mark overrule the guess.
+    let (text, encoding, _) = guess_encoding(bytes).decode(bytes);
+    let bom = Encoding::for_bom(bytes).is_some();
+    let saved = SavedAs { encoding, bom, crlf: text.contains("\r\n") };
     (text.replace("\r\n", "\n").replace('\r', "\n"), saved)
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |parity| bytes.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count();
-    if zeros(1) * 4 > bytes.len() {
-        UTF_16LE
-    } else if zeros(0) * 4 > bytes.len() {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
+    // The detector would say the same, but only after slowly scoring every other encoding.
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
     }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(WESTERN_HINT), Utf8Detection::Allow)
+}
+
+/// Whether text from `decode_file` looks like UTF-16 that was saved without a byte order mark.
+/// Such a file is not decoded as UTF-16, which leaves a NUL beside each ASCII character.
+#[cfg_attr(not(test), expect(dead_code))]
+pub fn lacks_utf16_mark(text: &str) -> bool {
+    text.contains('\0')
 }
 
 impl SavedAs {
@@ -82,18 +97,54 @@ mod tests {
 
     #[test]
     fn files_are_written_back_as_they_were_saved() {
-        let saved: [&[u8]; 6] = [
+        let saved: [&[u8]; 5] = [
             b"caf\xc3\xa9\n",
             b"\xef\xbb\xbfcaf\xc3\xa9\r\n",
             b"caf\xe9\r\n",
             b"\xff\xfec\0a\0f\0\xe9\0\n\0",
             b"\xfe\xff\0c\0a\0f\0\xe9\0\n",
-            b"c\0a\0f\0\xe9\0\n\0",
         ];
         for bytes in saved {
             let (text, saved_as) = decode_file(bytes);
             assert_eq!(text, "café\n");
             assert_eq!(saved_as.encode(&text), bytes);
+        }
+    }
+
+    #[test]
+    fn short_western_texts_in_windows_1252_are_read() {
+        for text in [
+            "5 £",
+            "naïve",
+            "café",
+            "END = '€'\n",
+            "print(“it’s”)  # 1–2…\n",
+            "print('Größe: 20 °C')\n",
+            "print('¿Cuántos años tienes?')\n",
+            "id,name\n1,Jürgen Müller\n2,Weiß\n",
+            "id,name\n1,José Muñoz\n2,Íñigo\n",
+            "id,name\n1,Søren Kjær\n2,Åsa Lindström\n",
+        ] {
+            let (bytes, _, _) = encoding_rs::WINDOWS_1252.encode(text);
+            let (read, saved_as) = decode_file(&bytes);
+            assert_eq!(read, text);
+            assert_eq!(saved_as.encode(&read), *bytes);
+        }
+    }
+
+    #[test]
+    fn utf16_is_noticed_only_where_it_lacks_its_mark() {
+        for (bytes, lacks_mark) in [
+            (&b"c\0a\0f\0\xe9\0\n\0"[..], true),
+            (b"\0a\0\n", true),
+            (b"\xff\xfea\0\n\0", false),
+            (b"a\n", false),
+        ] {
+            assert_eq!(
+                lacks_utf16_mark(&decode_file(bytes).0),
+                lacks_mark,
+                "{LACKS_UTF16_MARK}: {bytes:?}"
+            );
         }
     }
 
