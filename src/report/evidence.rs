@@ -96,9 +96,8 @@ pub fn split_at_difference(line: &str, column: usize, show_spaces: bool) -> (Str
 }
 
 fn show_excerpt(page: &mut Page, labelled: &LabelledExcerpt, show_spaces: bool) {
-    for (index, row) in
-        excerpt_rows(labelled.excerpt, labelled.colour, show_spaces).iter().enumerate()
-    {
+    let rows = excerpt_rows(labelled.excerpt, labelled.colour, show_spaces);
+    for (index, row) in rows.iter().enumerate() {
         let parts: Vec<_> = row.iter().map(|(style, text)| (*style, text.as_str())).collect();
         page.row(if index == 0 { labelled.label } else { "" }, &parts);
     }

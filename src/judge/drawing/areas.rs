@@ -41,11 +41,15 @@ fn unmatched_spot(comparison: &Comparison, own: &Side, other: &Side) -> Option<P
     let do_specks_matter = specks > MOST_STRAY_SPECKS;
     let is_stray_speck =
         |side: &Side, cell| !do_specks_matter && side.raster.patch(cell).is_some_and(is_speck);
+    // Whether a sliver catches a cell is luck, so only cells inside an area count.
+    let is_inside_area = |cell: Cell| {
+        let neighbors = NEIGHBORS.map(|(right, up)| (cell.0 + right, cell.1 + up));
+        neighbors.into_iter().all(|near| appearance(own, near) == appearance(own, cell))
+    };
     let mut unmatched = grid.cells().filter(|&cell| {
         let wanted = appearance(own, cell);
         wanted != appearance(other, cell)
-            // Whether a sliver catches a cell is luck, so only cells inside an area count.
-            && NEIGHBORS.iter().all(|(right, up)| appearance(own, (cell.0 + right, cell.1 + up)) == wanted)
+            && is_inside_area(cell)
             && !cells_around(cell, reach).any(|near| appearance(other, near) == wanted)
             && !is_stray_speck(own, cell)
             && !is_stray_speck(other, cell)
