@@ -3,9 +3,9 @@
 //! Each program in `tests/programs/accidents` defines `f`. Its `# says:` comment is part of the
 //! message that it must get, and `# here` marks the line that the message must name.
 
-use std::process::Stdio;
-
+use crate::background::Background;
 use crate::support::{Course, Graded, programs, test};
+use crate::waiting::wait_until;
 
 const MAX_RESIDENT_KB: u64 = 100 * 1024;
 
@@ -15,23 +15,17 @@ fn comment<'a>(source: &'a str, key: &str) -> Option<&'a str> {
 
 /// The peak memory of gradelark alone, which `wait` would mix with its children's.
 fn check_and_measure(course: &Course, arguments: &[&str]) -> (Graded, u64) {
-    let result = std::fs::File::create(course.path("result.json")).unwrap();
-    let mut child =
-        course.checking().args(arguments).stdout(result).stderr(Stdio::piped()).spawn().unwrap();
+    let mut gradelark = Background::start(course.checking().args(arguments));
     let mut peak = 0;
-    while child.try_wait().unwrap().is_none() {
+    wait_until("gradelark ends", || {
         let status =
-            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+            std::fs::read_to_string(format!("/proc/{}/status", gradelark.id())).unwrap_or_default();
         peak = comment(&status, "VmHWM:")
             .and_then(|line| line.split_whitespace().next()?.parse().ok())
             .unwrap_or(peak);
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    let output = std::process::Output {
-        stdout: course.read("result.json").into(),
-        ..child.wait_with_output().unwrap()
-    };
-    (Graded::from(&output), peak)
+        gradelark.has_ended()
+    });
+    (Graded::from(&gradelark.finish()), peak)
 }
 
 fn survives_every_accident(arguments: &[&str]) {

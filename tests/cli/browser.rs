@@ -1,37 +1,31 @@
 //! Headless Chromium, driven through ChromeDriver.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{can_use, eventually, is_root};
+use crate::background::Background;
+use crate::support::{can_use, is_root};
+use crate::waiting::{eventually, wait_until};
 
 pub const ENTER: &str = "\u{e007}";
-
-/// A process that ends with the test.
-pub struct Background(pub Child);
-
-impl Background {
-    /// Returns once a line of its output holds `words`, with the rest of that line.
-    pub fn until(command: &mut Command, words: &str) -> Option<(Self, String)> {
-        let mut process = Self(command.stdout(Stdio::piped()).spawn().ok()?);
-        let mut lines = BufReader::new(process.0.stdout.as_mut()?).lines().map_while(Result::ok);
-        let rest = lines.find_map(|line| Some(line.split_once(words)?.1.to_owned()))?;
-        Some((process, rest))
-    }
-}
-
-impl Drop for Background {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
 
 /// A client that treats every status as an answer, and asks no proxy.
 pub fn http() -> ureq::Agent {
     ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into()
+}
+
+/// ChromeDriver, and the port on which it listens.
+fn start_driver() -> (Background, String) {
+    eventually("ChromeDriver listens", || {
+        let mut driver = Background::start(Command::new("chromedriver").arg("--port=0"));
+        match driver.wait_for("successfully on port ") {
+            Ok(rest) => Some((driver, rest.trim_end_matches('.').to_owned())),
+            // It takes a free port for IPv6, and gives up if that one is in use for IPv4.
+            Err(printed) if printed.contains("port not available") => None,
+            Err(printed) => panic!("ChromeDriver did not start: {printed}"),
+        }
+    })
 }
 
 pub struct Browser {
@@ -41,16 +35,13 @@ pub struct Browser {
 
 impl Browser {
     pub fn start() -> Option<Self> {
-        let started = Background::until(
-            Command::new("chromedriver").arg("--port=0"),
-            "successfully on port ",
-        );
-        can_use("chromedriver", started.is_some());
-        let (driver, port) = started?;
-        let mut browser = Self {
-            session: format!("http://127.0.0.1:{}/session", port.trim_end_matches('.')),
-            _driver: driver,
-        };
+        if !can_use("chromedriver", Command::new("chromedriver").arg("--version").output().is_ok())
+        {
+            return None;
+        }
+        let (driver, port) = start_driver();
+        let mut browser =
+            Self { session: format!("http://127.0.0.1:{port}/session"), _driver: driver };
         let mut flags = vec![
             "--headless",
             "--disable-gpu",
@@ -68,12 +59,15 @@ impl Browser {
         Some(browser)
     }
 
-    #[track_caller]
-    fn call(&self, route: &str, body: Value) -> Value {
+    fn try_call(&self, route: &str, body: Value) -> Result<Value, Value> {
         let mut reply = http().post(format!("{}{route}", self.session)).send_json(body).unwrap();
         let mut answer: Value = reply.body_mut().read_json().unwrap();
-        assert!(reply.status().is_success(), "{answer}");
-        answer["value"].take()
+        if reply.status().is_success() { Ok(answer["value"].take()) } else { Err(answer) }
+    }
+
+    #[track_caller]
+    fn call(&self, route: &str, body: Value) -> Value {
+        self.try_call(route, body).unwrap()
     }
 
     pub fn visit(&self, address: &str) {
@@ -84,19 +78,34 @@ impl Browser {
         self.call("/refresh", json!({}));
     }
 
+    fn try_eval(&self, expression: &str) -> Result<Value, Value> {
+        self.try_call(
+            "/execute/sync",
+            json!({ "script": format!("return {expression}"), "args": [] }),
+        )
+    }
+
     pub fn eval(&self, expression: &str) -> Value {
-        self.call("/execute/sync", json!({ "script": format!("return {expression}"), "args": [] }))
+        self.try_eval(expression).unwrap()
+    }
+
+    /// Waits until a page that says `words` has loaded. Between two pages, any script may fail.
+    pub fn wait_for_page(&self, words: &str) {
+        let is_there = format!(
+            "document.readyState === 'complete' && document.body.innerText.includes({words:?})"
+        );
+        wait_until("the page opens", || self.try_eval(&is_there) == Ok(json!(true)));
     }
 
     /// Presses the keys as fast as it can, and waits until the page has dealt with them.
     pub fn press(&self, keys: &str) {
-        let is_idle = || (self.eval("document.body.ariaBusy") == "false").then_some(());
+        let is_idle = || self.eval("document.body.ariaBusy") == "false";
         let strokes = keys
             .chars()
             .flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key })));
-        eventually("the page is ready", is_idle);
+        wait_until("the page is ready", is_idle);
         self.call("/actions", json!({ "actions": [{ "type": "key", "id": "keys", "actions": strokes.collect::<Vec<_>>() }] }));
-        eventually("the page is done", is_idle);
+        wait_until("the page is done", is_idle);
     }
 
     pub fn text(&self, selector: &str) -> String {

@@ -8,8 +8,9 @@ use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::Value;
 
+use crate::background::Background;
 use crate::class::edit;
-use crate::support::{Course, Graded, PYTHON, eventually, test, text};
+use crate::support::{Course, Graded, PYTHON, copy, test, text};
 
 const REFERENCE: &str = "def f(n):\n    total = 0  # SECRET\n    for i in range(n):\n        total += i * i + 1\n    return total\n";
 const CHECKS: &str = "'''SECRET'''\nfrom tools import small, tricky\n\
@@ -112,7 +113,8 @@ fn a_bundle_that_would_give_something_away_is_refused() {
 fn the_gradescope_bundle_always_leaves_a_result() {
     let course = course();
     bundle(&course, "gradescope").success();
-    archive(&course).extract(course.path("autograder/source")).unwrap();
+    archive(&course).extract(course.path("unpacked/source")).unwrap();
+    copy(&course.path("unpacked"), &course.path("autograder"));
     let run = |script: &str| {
         let mut command = Command::new("bash");
         command
@@ -157,13 +159,8 @@ fn a_lab_is_listed_handed_out_and_checked_by_name() {
 #[test]
 fn watching_checks_again_after_each_save() {
     let course = Course::of("", ">>> f()\n=> 1").with("work/a.py", "def f(): return 2");
-    let log = std::fs::File::create(course.path("log")).unwrap();
-    let mut command = course.command(&["check", "spec", "work", "--watch"]);
-    let _watcher = crate::browser::Background(
-        command.stderr(log.try_clone().unwrap()).stdout(log).spawn().unwrap(),
-    );
-    let until =
-        |words: &str| eventually(words, || course.read("log").contains(words).then_some(()));
+    let mut watcher = Background::start(&mut course.command(&["check", "spec", "work", "--watch"]));
+    let mut until = |words: &str| watcher.wait_for(words).unwrap();
     until("Score: 0 / 1");
     course.write("spec/spec.toml", course.read("spec/spec.toml") + "pionts = 2");
     until("did you mean `points`");

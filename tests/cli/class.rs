@@ -1,7 +1,6 @@
 //! `grade`: the results folder, regrades, lateness and the pages.
 
 use std::collections::BTreeMap;
-use std::process::Stdio;
 
 use predicates::prelude::*;
 use predicates::str::contains;
@@ -9,7 +8,9 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use crate::support::{Course, eventually, test, text};
+use crate::background::Background;
+use crate::support::{Course, copy, project, test, text};
+use crate::waiting::wait_until;
 
 pub const GRADE: [&str; 5] = ["grade", "spec", "class", "--out", "out"];
 pub const RIGHT: &str = "def double(n):\n    return 2 * n\ndef half(n):\n    return n / 2\n";
@@ -137,31 +138,26 @@ fn killed_at_any_moment_it_resumes_to_the_same_grades() {
     let mut random = ChaCha8Rng::seed_from_u64(6);
     for _ in 0..20 {
         std::fs::remove_dir_all(course.path("out")).unwrap();
-        let mut run = course.command(&GRADE).stdout(Stdio::null()).spawn().unwrap();
+        let mut run = Background::start(&mut course.command(&GRADE));
         // By progress and not by the clock, so that the moments spread over the run on any machine.
         let moment = random.random_range(0..2 * sources.len());
         let count = |folder| std::fs::read_dir(course.path(folder)).map_or(0, Iterator::count);
-        while count("out/results") + count("out/feedback") < moment
-            && run.try_wait().unwrap().is_none()
-        {
-            std::thread::yield_now();
-        }
-        run.kill().unwrap();
-        run.wait().unwrap();
+        wait_until("the moment has come", || {
+            count("out/results") + count("out/feedback") >= moment || run.has_ended()
+        });
+        run.kill();
         let stored = count("out/results");
         assert_eq!(grade(&course, &[])["tests"]["reused"], 2 * stored);
         assert_eq!(files.map(|file| course.read(file)), whole);
     }
-    eventually("every process has ended", || course.processes().is_empty().then_some(()));
+    wait_until("every process has ended", || course.processes().is_empty());
 }
 
 #[test]
 fn two_runs_on_one_folder_take_turns() {
     let course = class_of(&spec(), &[RIGHT, SQUARES].repeat(10));
-    let runs = [(); 2].map(|()| {
-        course.command(&GRADE).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
-    });
-    let mut printed = runs.map(|run| text(&run.wait_with_output().unwrap().stdout));
+    let runs = [(); 2].map(|()| Background::start(&mut course.command(&GRADE)));
+    let mut printed = runs.map(|mut run| text(&run.finish().stdout));
     printed.sort();
     assert!(
         printed[0].contains("Ran 0 tests") && printed[1].contains("Ran 40 tests"),
@@ -309,21 +305,11 @@ fn no_student_sees_anothers_files_or_results() {
 #[test]
 fn a_folder_of_each_released_format_opens_whole() {
     let course = Course::new("");
-    let stored = crate::support::project("tests/stored/format-1");
-    assert!(
-        std::process::Command::new("cp")
-            .arg("-r")
-            .arg(&stored)
-            .arg(course.path("out"))
-            .status()
-            .unwrap()
-            .success()
-    );
+    copy(&project("tests/stored/format-1"), &course.path("out"));
     let grades = course.read("out/grades.csv");
     std::fs::remove_file(course.path("out/grades.csv")).unwrap();
-    let review =
-        crate::browser::Background::until(&mut course.command(&["review", "out"]), "Mark at ");
-    assert!(review.is_some());
+    let mut review = Background::start(&mut course.command(&["review", "out"]));
+    review.wait_for("Mark at ").unwrap();
     assert_eq!(course.read("out/grades.csv"), grades);
     let page = course.read("out/feedback/student-02.html");
     assert!(

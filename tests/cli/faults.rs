@@ -1,40 +1,60 @@
 //! A fault of the grader is tried again or becomes `error`, and never a score.
 
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::path::PathBuf;
+use std::process::Command;
 
 use rustix::process::{Pid, Signal, kill_process};
 
+use crate::background::Background;
 use crate::checkers::checking;
-use crate::support::{BINARY, Course, Graded, PYTHON, can_use, eventually, test};
+use crate::support::{BINARY, Course, Graded, PYTHON, can_use, test};
+use crate::waiting::{eventually, wait_until};
 
-/// It says that it has started, and waits until the test lets it go on.
-const WAITS: &str = "import os, select\ndef f():\n open('started', 'w').close()\n while not os.path.exists('go'): select.select([], [], [], 0.005)\n return 1";
+/// It gives its process id on a line, and waits until the test lets it go on.
+const WAITS: &str = "import os, select\ndef f():\n with open('started', 'w') as file: print(os.getpid(), file=file)\n while not os.path.exists('go'): select.select([], [], [], 0.005)\n return 1";
 
 fn waiting_course() -> Course {
-    Course::of("time = '60s'", ">>> f()\n=> 1").with("work/a.py", WAITS)
+    Course::of("time = '300s'", ">>> f()\n=> 1").with("work/a.py", WAITS)
 }
 
-fn start(course: &Course) -> Child {
-    course.checking().stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+/// A run of `WAITS`.
+struct Run {
+    folder: PathBuf,
+    id: i32,
 }
 
-/// Waits for a run of `WAITS`, and returns its folder.
-fn running(course: &Course) -> std::path::PathBuf {
+/// Waits for a run that no earlier call has seen.
+fn next_run(course: &Course) -> Run {
+    let run_in = |entry: std::fs::DirEntry| {
+        let folder = entry.path().join("work");
+        let line = std::fs::read_to_string(folder.join("started")).ok()?;
+        let id = line.strip_suffix('\n')?.parse().ok()?;
+        std::fs::remove_file(folder.join("started")).ok()?;
+        Some(Run { folder, id })
+    };
     eventually("the student's code runs", || {
-        let folders = std::fs::read_dir(course.path("tmp"))
-            .ok()?
-            .flatten()
-            .map(|entry| entry.path().join("work"));
-        folders.into_iter().find(|folder| std::fs::remove_file(folder.join("started")).is_ok())
+        std::fs::read_dir(course.path("tmp")).ok()?.flatten().find_map(run_in)
     })
 }
 
-/// Kills the zygote (1), keeper (2) or child (3) under `gradelark`.
-fn kill_generation(course: &Course, gradelark: &Child, generation: usize) {
-    let processes = course.processes();
-    let child_of = |parent: i32, _| processes.iter().find(|process| process.1 == parent).unwrap().0;
-    signal((0..generation).fold(gradelark.id() as i32, child_of), Signal::KILL);
+/// The zygote, the keeper and the child of a run. They are traced upward from the child, because
+/// gradelark may still have its probe, and the keeper has a spare child.
+fn lineage(course: &Course, gradelark: &Background, run: &Run) -> [i32; 3] {
+    let parent_of = |id| {
+        eventually("the process is listed", || {
+            course.processes().into_iter().find(|process| process.0 == id).map(|process| process.1)
+        })
+    };
+    let keeper = parent_of(run.id);
+    let zygote = parent_of(keeper);
+    assert_eq!(parent_of(zygote), gradelark.id());
+    [zygote, keeper, run.id]
+}
+
+/// Kills the zygote (1), keeper (2) or child (3) of the next run.
+fn kill_generation(course: &Course, gradelark: &Background, generation: usize) {
+    signal(lineage(course, gradelark, &next_run(course))[generation - 1], Signal::KILL);
 }
 
 fn signal(id: i32, signal: Signal) {
@@ -45,11 +65,10 @@ fn signal(id: i32, signal: Signal) {
 fn a_process_that_is_killed_once_is_replaced() {
     for generation in 1..=3 {
         let course = waiting_course();
-        let gradelark = start(&course);
-        running(&course);
+        let mut gradelark = Background::start(&mut course.checking());
         kill_generation(&course, &gradelark, generation);
-        std::fs::write(running(&course).join("go"), "").unwrap();
-        Graded::from(&gradelark.wait_with_output().unwrap()).passes();
+        std::fs::write(next_run(&course).folder.join("go"), "").unwrap();
+        Graded::from(&gradelark.finish()).passes();
         course.assert_nothing_is_left();
     }
 }
@@ -58,12 +77,11 @@ fn a_process_that_is_killed_once_is_replaced() {
 fn a_server_that_keeps_dying_is_an_error() {
     for generation in 1..=2 {
         let course = waiting_course();
-        let gradelark = start(&course);
+        let mut gradelark = Background::start(&mut course.checking());
         for _ in 0..3 {
-            running(&course);
             kill_generation(&course, &gradelark, generation);
         }
-        Graded::from(&gradelark.wait_with_output().unwrap()).is_fault("fork server");
+        Graded::from(&gradelark.finish()).is_fault("fork server");
         course.assert_nothing_is_left();
     }
 }
@@ -71,10 +89,10 @@ fn a_server_that_keeps_dying_is_an_error() {
 #[test]
 fn ctrl_c_stops_everything_and_gives_no_result() {
     let course = waiting_course();
-    let gradelark = start(&course);
-    running(&course);
-    signal(gradelark.id() as i32, Signal::INT);
-    let output = gradelark.wait_with_output().unwrap();
+    let mut gradelark = Background::start(&mut course.checking());
+    next_run(&course);
+    signal(gradelark.id(), Signal::INT);
+    let output = gradelark.finish();
     assert_eq!((output.status.code(), output.stdout.len()), (Some(130), 0));
     course.assert_nothing_is_left();
 }
@@ -82,11 +100,14 @@ fn ctrl_c_stops_everything_and_gives_no_result() {
 #[test]
 fn no_process_outlives_a_gradelark_that_is_killed() {
     let course = waiting_course();
-    let mut gradelark = start(&course);
-    running(&course);
-    eventually("the next child is forked ahead", || (course.processes().len() == 4).then_some(()));
-    gradelark.kill().and_then(|()| gradelark.wait()).unwrap();
-    eventually("every process has ended", || course.processes().is_empty().then_some(()));
+    let mut gradelark = Background::start(&mut course.checking());
+    let [_, keeper, _] = lineage(&course, &gradelark, &next_run(&course));
+    wait_until("the next child is forked ahead", || {
+        let processes = course.processes();
+        processes.len() == 4 && processes.iter().filter(|process| process.1 == keeper).count() == 2
+    });
+    gradelark.kill();
+    wait_until("every process has ended", || course.processes().is_empty());
 }
 
 #[test]

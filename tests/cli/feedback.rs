@@ -140,9 +140,11 @@ fn colour_is_only_for_a_terminal_that_wants_it() {
                 .unwrap()
                 .success()
         );
-        let mut shown = [0; 64];
-        let length = std::fs::File::from(controller).read(&mut shown).unwrap();
-        text(&shown[..length])
+        drop(command);
+        let mut shown = Vec::new();
+        // Once all is read and its other side is closed, a terminal ends with an error.
+        let _ = std::fs::File::from(controller).read_to_end(&mut shown);
+        text(&shown)
     };
     assert!(on_terminal("").contains('\x1b'));
     assert!(!on_terminal("1").contains('\x1b'));

@@ -1,6 +1,5 @@
 //! Every way that a Python is installed, and `doctor`.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -62,9 +61,8 @@ fn a_virtual_environment_lends_its_packages_but_not_the_spec_inside_it() {
 
 #[test]
 fn a_shim_is_resolved_once() {
-    let course = course()
-        .with("shim", format!("#!/bin/sh\necho used >> calls\nexec '{}' \"$@\"\n", *PYTHON));
-    std::fs::set_permissions(course.path("shim"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let shim = format!("#!/bin/sh\necho used >> calls\nexec '{}' \"$@\"\n", *PYTHON);
+    let course = course().with_script("shim", &shim);
     Graded::by(course.checking().args(["--python", "./shim", "--no-fork"])).passes();
     assert_eq!(course.read("calls"), "used\n");
 }

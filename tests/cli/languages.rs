@@ -6,6 +6,7 @@ use predicates::str::contains;
 
 use crate::confinement::without;
 use crate::support::{Course, Graded, can_use, project, test};
+use crate::waiting::wait_until;
 
 const DIALOGUE: &str = "Number? <<7>>\nNumber? <<2>>\n3 remainder 1";
 
@@ -114,10 +115,7 @@ fn a_missing_or_broken_compiler_is_no_grade() {
     spec("build = 'true'\ntools = 'no-such-cc'").check().is_fault("is not installed");
     Course::of("", "$ no-such-vm a").grade("").is_fault("is not installed");
     let course = spec("build = 'cc -o a a.c'")
-        .with("bin/cc", "#!/bin/sh\necho 'error: no licence' >&2; exit 1");
-    assert!(
-        Command::new("chmod").arg("755").arg(course.path("bin/cc")).status().unwrap().success()
-    );
+        .with_script("bin/cc", "#!/bin/sh\necho 'error: no licence' >&2; exit 1");
     Graded::by(course.checking().env("PATH", course.path("bin")))
         .is_fault("known to be right: error: no licence");
 }
@@ -203,13 +201,16 @@ fn accidents_cost_one_test_and_leave_nothing() {
     grade_c(&course, "for (int i = 0; i < 4; i++) fork(); pause();")
         .fails("more than the 3 processes");
     grade_c(&course, "if (!fork()) for (;;); wait(0);").fails("still running");
+    // The parent goes on only once its child has tried to get away. The sleep outlasts any wait.
     let graded = grade_c(
         &course,
-        "int c = fork(); if (!c) { setsid(); setpgid(0, 0); sleep(60); } usleep(50000); fprintf(stderr, \"%d\", c);",
+        "int p[2]; char b; pipe(p); int c = fork(); if (!c) { setsid(); setpgid(0, 0); write(p[1], \"x\", 1); sleep(900); } read(p[0], &b, 1); fprintf(stderr, \"%d\", c);",
     );
     let orphan = graded.json["tests"][0]["evidence"]["stderr"]["lines"][0].as_str().unwrap();
-    let state = std::fs::read_to_string(format!("/proc/{orphan}/stat")).unwrap_or_default();
-    assert!(state.is_empty() || state.contains(") Z "), "{state}");
+    wait_until("the orphan has ended", || {
+        let state = std::fs::read_to_string(format!("/proc/{orphan}/stat")).unwrap_or_default();
+        state.is_empty() || state.contains(") Z ")
+    });
     course.assert_nothing_is_left();
 }
 

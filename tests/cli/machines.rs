@@ -4,9 +4,10 @@ use std::process::{Command, Stdio};
 
 use predicates::str::contains;
 
-use crate::browser::Background;
+use crate::background::Background;
 use crate::class::{GRADE, RIGHT, SQUARES, class_of, edit, grade, spec};
-use crate::support::{Course, can_use, eventually, is_root, project, text};
+use crate::support::{Course, can_use, is_root, project, text};
+use crate::waiting::{eventually, wait_until};
 
 const PAGES: [&str; 3] = ["grades.csv", "index.html", "feedback/student-05.html"];
 
@@ -61,11 +62,8 @@ impl Cluster {
             return None;
         }
         let mut script = Command::new(project("tests/slurm/start"));
-        let (process, conf) = Background::until(
-            script.arg(course.path("slurm")).stdin(Stdio::piped()),
-            "SLURM_CONF=",
-        )
-        .unwrap();
+        let mut process = Background::start(script.arg(course.path("slurm")).stdin(Stdio::piped()));
+        let conf = process.wait_for("SLURM_CONF=").unwrap();
         Some(Self(process, conf))
     }
 
@@ -83,56 +81,56 @@ impl Cluster {
 
 impl Drop for Cluster {
     fn drop(&mut self) {
-        let _ = self.0.0.wait();
+        self.0.finish();
     }
 }
 
 #[test]
 fn slurm_survives_a_killed_and_a_requeued_task_and_equals_a_local_run() {
-    // A thread that waits in real time keeps each task at work for long enough to be hit.
-    let slow = |number: usize| {
-        format!(
-            "{}import threading\nthreading.Event().wait(0.2)  # {number}",
-            [RIGHT, SQUARES][number % 2]
-        )
-    };
-    let sources: Vec<String> = (0..18).map(slow).collect();
-    let course = class_of(&spec(), &sources.iter().map(String::as_str).collect::<Vec<_>>());
+    const TASKS: usize = 3;
+    let course = Course::new(&format!("[defaults]\ntime = '300s'\n{}", spec()));
+    // Each task grades one student and is held up by the next, so it is at work when it is hit.
+    let waits = format!(
+        "import os, select\nwhile not os.path.exists({:?}): select.select([], [], [], 0.01)\n",
+        course.path("go")
+    );
+    for index in 0..18 {
+        let holdup = if index < TASKS { "" } else { &waits };
+        let source = format!("{}{holdup}# {index}", [RIGHT, SQUARES][index % 2]);
+        course.write(&format!("class/student-{:02}/a.py", index + 1), source);
+    }
     let Some(cluster) = Cluster::start(&course) else { return };
     let submit = |options: &[&str]| {
         let mut command = course.command(&[&GRADE[..], &["--slurm"], options].concat());
-        command
-            .env("SLURM_CONF", &cluster.1)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap()
+        Background::start(command.env("SLURM_CONF", &cluster.1))
     };
-    let refused = submit(&["--sbatch=--partition=none"]).wait_with_output().unwrap();
+    let refused = submit(&["--sbatch=--partition=none"]).finish();
     assert!(refused.status.code() == Some(3) && text(&refused.stderr).contains("nvalid partition"));
 
-    let run = submit(&["--tasks", "3"]);
-    let running =
-        || cluster.run(&["squeue", "--noheader", "--array", "--states=running", "--format=%i"]);
-    let is_at_work = || std::fs::read_dir(course.path("out/results")).unwrap().count() > 0;
-    let killed = eventually("a task is at work", || {
-        is_at_work().then(running)?.lines().next().map(str::to_owned)
+    let mut run = submit(&["--tasks", &TASKS.to_string()]);
+    // The node has room for two tasks.
+    wait_until("two tasks are at work", || {
+        std::fs::read_dir(course.path("out/results")).is_ok_and(|results| results.count() >= 2)
+    });
+    let (killed, requeued) = eventually("Slurm lists both", || {
+        let running =
+            cluster.run(&["squeue", "--noheader", "--array", "--states=running", "--format=%i"]);
+        let mut ids = running.lines().map(str::to_owned);
+        ids.next().zip(ids.next())
     });
     cluster.run(&["scancel", "--signal=KILL", "--full", &killed]);
-    let requeued = eventually("another runs", || {
-        running().lines().find(|id| *id != killed).map(str::to_owned)
-    });
     cluster.run(&["scontrol", "requeue", &requeued]);
-    eventually("it starts again", || {
+    wait_until("it starts again", || {
         let job = cluster.run(&["scontrol", "show", "job", &requeued]);
         let has_started = job.contains("JobState=RUNNING") || job.contains("JobState=COMPLETED");
-        (job.contains("Restarts=1") && has_started).then_some(())
+        job.contains("Restarts=1") && has_started
     });
-    let output = run.wait_with_output().unwrap();
+    course.write("go", "");
+    let output = run.finish();
     assert!(output.status.success(), "{}", text(&output.stderr));
     assert_eq!(text(&output.stderr).matches("Submitted Slurm job").count(), 2);
     course.run(&["grade", "spec", "class", "--out", "local", "--jobs", "6"]).success();
     assert_eq!(pages(&course, "out"), pages(&course, "local"));
-    let again = submit(&[]).wait_with_output().unwrap();
+    let again = submit(&[]).finish();
     assert!(text(&again.stdout).contains("Ran 0 tests") && again.stderr.is_empty());
 }

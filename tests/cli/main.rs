@@ -3,6 +3,7 @@
 mod accidents;
 mod audit;
 mod authoring;
+mod background;
 mod browser;
 mod bundles;
 mod checkers;
@@ -33,3 +34,4 @@ mod spec_errors;
 mod steps;
 mod support;
 mod turtle;
+mod waiting;

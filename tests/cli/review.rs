@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::browser::{Background, Browser, ENTER, http};
+use crate::background::Background;
+use crate::browser::{Browser, ENTER, http};
 use crate::class::{RIGHT, SQUARES, class_of, column, edit, grade, spec};
 use crate::support::Course;
 
@@ -11,8 +12,8 @@ const RUBRIC: &str = "[[test]]\nname = 'style'\npoints = 5\nmanual = 'Is it tidy
 fn review(sources: &[&str]) -> (Course, Background, String) {
     let course = class_of(&(spec() + RUBRIC), sources);
     grade(&course, &[]);
-    let (server, address) =
-        Background::until(&mut course.command(&["review", "out"]), "Mark at ").unwrap();
+    let mut server = Background::start(&mut course.command(&["review", "out"]));
+    let address = server.wait_for("Mark at ").unwrap();
     (course, server, address)
 }
 
@@ -93,9 +94,7 @@ fn a_marker_works_by_keyboard_and_the_marks_outlive_a_reload_and_a_regrade() {
     browser.visit(&format!("file://{}", course.path("out/index.html").display()));
     assert!(browser.text("body").contains("4 of 4 fail “half”"));
     browser.eval("document.querySelector('tbody tr:nth-child(2) a').click()");
-    crate::support::eventually("the page opens", || {
-        browser.text("body").contains("Tidy, but long.").then_some(())
-    });
+    browser.wait_for_page("Tidy, but long.");
     assert_eq!(browser.text(".score"), "7.5 / 15");
     assert_eq!(browser.eval("performance.getEntriesByType('resource').length"), 0);
 }

@@ -3,17 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Once;
 
 use crate::support::{BINARY, Graded, gradelark, project, text};
 
-/// `cargo test` builds examples that have tests only as tests, so the program is built here.
+/// `cargo test` builds examples that have tests only as tests, so the programs are built here.
 fn example(lab: &str) -> PathBuf {
-    let mut cargo = Command::new(env!("CARGO"));
-    let built = cargo
-        .args(["build", "--quiet", "--offline", "--example", lab])
-        .current_dir(project(""))
-        .status();
-    assert!(built.unwrap().success());
+    static BUILD: Once = Once::new();
+    BUILD.call_once(|| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--quiet", "--offline", "--examples"]).current_dir(project(""));
+        assert!(cargo.status().unwrap().success());
+    });
     Path::new(BINARY).parent().unwrap().with_file_name("debug").join("examples").join(lab)
 }
 

@@ -9,6 +9,8 @@ use std::sync::LazyLock;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::waiting::wait_until;
+
 pub const BINARY: &str = env!("CARGO_BIN_EXE_gradelark");
 pub const SYSTEM_PYTHON: &str = "/usr/bin/python3";
 pub const NOBODY: u32 = 65534;
@@ -52,6 +54,15 @@ pub fn text(bytes: &[u8]) -> String {
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Copies a file or a folder, with its modes, in another process.
+///
+/// Whatever is to be run must get its place this way. A file that this process writes stays open in
+/// each fork that another test makes meanwhile, and Linux will not run a file that is open to write.
+pub fn copy(from: &Path, to: &Path) {
+    let status = Command::new("cp").args(["-R", "--preserve=mode"]).args([from, to]).status();
+    assert!(status.unwrap().success());
 }
 
 pub fn is_root() -> bool {
@@ -113,6 +124,14 @@ impl Course {
         self
     }
 
+    pub fn with_script(self, path: &str, contents: &str) -> Self {
+        let draft = format!("{path}.draft");
+        self.write(&draft, contents);
+        fs::set_permissions(self.path(&draft), fs::Permissions::from_mode(0o755)).unwrap();
+        copy(&self.path(&draft), &self.path(path));
+        self
+    }
+
     pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         fs::write(self.path(path), contents).unwrap();
@@ -169,10 +188,7 @@ impl Course {
         if !is_root() {
             return self.checking();
         }
-        // Not `fs::copy`: a fork in another test would keep the file open, and so unrunnable.
-        assert!(
-            Command::new("cp").arg(BINARY).arg(self.path("gradelark")).status().unwrap().success()
-        );
+        copy(Path::new(BINARY), &self.path("gradelark"));
         let mut command = Command::new(self.path("gradelark"));
         command
             .args(self.checking().get_args())
@@ -200,23 +216,11 @@ impl Course {
 
     #[track_caller]
     pub fn assert_nothing_is_left(&self) {
-        eventually("every process has ended", || self.processes().is_empty().then_some(()));
+        wait_until("every process has ended", || self.processes().is_empty());
         let left: Vec<_> =
             fs::read_dir(self.path("tmp")).unwrap().flatten().map(|entry| entry.path()).collect();
         assert_eq!(left, [] as [PathBuf; 0]);
     }
-}
-
-#[track_caller]
-pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let started = std::time::Instant::now();
-    while started.elapsed().as_secs() < 90 {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
-    panic!("gave up waiting until {what}");
 }
 
 pub fn test(name: &str, keys: &str, transcript: &str) -> String {

@@ -110,7 +110,8 @@ fn the_recorder_agrees_with_real_tk() {
             .unwrap()
     };
     let mut xvfb = Command::new("xvfb-run");
-    xvfb.args(["-a", "-s", "-screen 0 1920x1080x24"]);
+    // Otherwise it resets after each program, and may turn the next one away meanwhile.
+    xvfb.args(["-a", "-s", "-screen 0 1920x1080x24 -noreset"]);
     let (real, recorded) = (drive(xvfb, "real"), drive(Command::new("env"), "recorded"));
     assert!(
         programs.len() >= 10 && real.len() == programs.len() && recorded.len() == programs.len()
