@@ -4,6 +4,7 @@
 //! message that it must get, and `# here` marks the line that the message must name.
 
 use crate::background::Background;
+use crate::lanes::check_each;
 use crate::support::{Course, Graded, programs, test};
 use crate::waiting::wait_until;
 
@@ -31,10 +32,10 @@ fn check_and_measure(course: &Course, arguments: &[&str]) -> (Graded, u64) {
 fn survives_every_accident(arguments: &[&str]) {
     let accidents = programs("accidents");
     assert!(accidents.len() >= 30);
-    for (name, source) in accidents {
+    check_each(&accidents, |(name, source)| {
         let limits = format!(
             "time = '{}'; memory = '128MB'; disk = '8MB'",
-            comment(&source, "# time: ").unwrap_or("300ms")
+            comment(source, "# time: ").unwrap_or("300ms")
         );
         let next = test(
             "next",
@@ -42,19 +43,16 @@ fn survives_every_accident(arguments: &[&str]) {
             ">>> __import__('os').listdir(), input('? ')\n? <<ok>>\n=> (['a.py'], 'ok')",
         );
         let course = Course::new(&(test("accident", &limits, ">>> f()\n=> 1") + &next))
-            .with("work/a.py", &source);
+            .with("work/a.py", source);
         let (graded, peak) = check_and_measure(&course, arguments);
         eprintln!("{name}: {}", graded.message());
-        assert_eq!(
-            graded.fails(comment(&source, "# says: ").unwrap()).statuses(),
-            ["fail", "pass"]
-        );
+        assert_eq!(graded.fails(comment(source, "# says: ").unwrap()).statuses(), ["fail", "pass"]);
         if let Some(index) = source.lines().position(|line| line.ends_with("# here")) {
             graded.fails(&format!("line {} of a.py", index + 1));
         }
         assert!(graded.json.to_string().len() < 20_000 && peak < MAX_RESIDENT_KB, "{peak} kB");
         course.assert_nothing_is_left();
-    }
+    });
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::lanes::check_each;
 use crate::support::{Course, Graded, gradelark, project, text};
 
 /// One table of a lab's `verdicts.toml`.
@@ -75,33 +76,35 @@ fn samples(lab: &str, kinds: &[&str], at_least: usize) {
         .filter(|test| test.get("manual").is_some())
         .map(|test| test["name"].as_str().unwrap().into())
         .collect();
-    let mut count = 0;
+    let mut samples = Vec::new();
     for kind in kinds {
         for entry in fs::read_dir(folder.join(kind)).into_iter().flatten().flatten() {
             let name = format!("{kind}/{}", entry.file_name().display());
             let expected =
                 verdicts.remove(&name).unwrap_or_else(|| panic!("{name} has no verdict"));
-            let graded = grade(lab, &entry.path());
-            let found = Verdict {
-                about: expected.about.clone(),
-                fails: names(&graded, |test| test["status"] == "fail" && test["bonus"] == false),
-                marker: names(&graded, |test| {
-                    test["status"] == "manual" && !rubric.iter().any(|line| test["name"] == **line)
-                }),
-                bonus: graded
-                    .tests()
-                    .iter()
-                    .filter(|test| test["bonus"] == true)
-                    .filter_map(|test| test["score"].as_f64())
-                    .sum(),
-            };
-            assert_eq!(found, expected, "{name}");
-            assert_eq!(graded.exit, i32::from(!expected.fails.is_empty()), "{name}");
-            assert!(*kind == "wrong" || expected.fails.is_empty(), "{name} is not wrong");
-            count += 1;
+            samples.push((name, expected));
         }
     }
-    assert!(count >= at_least && !verdicts.keys().any(|name| name.starts_with(kinds[0])));
+    check_each(&samples, |(name, expected)| {
+        let graded = grade(lab, &folder.join(name));
+        let found = Verdict {
+            about: expected.about.clone(),
+            fails: names(&graded, |test| test["status"] == "fail" && test["bonus"] == false),
+            marker: names(&graded, |test| {
+                test["status"] == "manual" && !rubric.iter().any(|line| test["name"] == **line)
+            }),
+            bonus: graded
+                .tests()
+                .iter()
+                .filter(|test| test["bonus"] == true)
+                .filter_map(|test| test["score"].as_f64())
+                .sum(),
+        };
+        assert_eq!(&found, expected, "{name}");
+        assert_eq!(graded.exit, i32::from(!expected.fails.is_empty()), "{name}");
+        assert!(name.starts_with("wrong/") || expected.fails.is_empty(), "{name} is not wrong");
+    });
+    assert!(samples.len() >= at_least && !verdicts.keys().any(|name| name.starts_with(kinds[0])));
 }
 
 macro_rules! labs {

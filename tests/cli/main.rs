@@ -20,6 +20,7 @@ mod files;
 mod formats;
 mod interpreters;
 mod labs;
+mod lanes;
 mod languages;
 mod loading;
 mod machines;
