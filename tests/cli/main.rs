@@ -33,6 +33,7 @@ mod samples;
 mod scoring;
 mod spec_errors;
 mod steps;
+mod stored;
 mod support;
 mod turtle;
 mod waiting;

@@ -1,0 +1,2 @@
+def total(prices):
+    """The sum of the prices, by recursion."""
