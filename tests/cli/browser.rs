@@ -1,5 +1,7 @@
-//! Headless Chromium, driven through ChromeDriver.
+//! Headless Chrome or Chromium, driven through ChromeDriver.
 
+use std::env;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -15,10 +17,22 @@ pub fn http() -> ureq::Agent {
     ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into()
 }
 
+/// The first on the PATH that is not a snap, whose browser could not read the tests' folders.
+fn find_driver() -> Option<PathBuf> {
+    // Ubuntu's package is a script that starts the snap.
+    let is_snap = |path: &Path| {
+        path.starts_with("/snap")
+            || std::fs::read_to_string(path).is_ok_and(|script| script.contains("/snap/"))
+    };
+    env::split_paths(&env::var_os("PATH")?)
+        .map(|folder| folder.join("chromedriver"))
+        .find(|path| path.is_file() && !is_snap(path))
+}
+
 /// ChromeDriver, and the port on which it listens.
-fn start_driver() -> (Background, String) {
+fn start_driver(program: &Path) -> (Background, String) {
     eventually("ChromeDriver listens", || {
-        let mut driver = Background::start(Command::new("chromedriver").arg("--port=0"));
+        let mut driver = Background::start(Command::new(program).arg("--port=0"));
         match driver.wait_for("successfully on port ") {
             Ok(rest) => Some((driver, rest.trim_end_matches('.').to_owned())),
             // It takes a free port for IPv6, and gives up if that one is in use for IPv4.
@@ -35,11 +49,9 @@ pub struct Browser {
 
 impl Browser {
     pub fn start() -> Option<Self> {
-        if !can_use("chromedriver", Command::new("chromedriver").arg("--version").output().is_ok())
-        {
-            return None;
-        }
-        let (driver, port) = start_driver();
+        let program = find_driver();
+        can_use("a chromedriver that is not a snap", program.is_some());
+        let (driver, port) = start_driver(&program?);
         let mut browser =
             Self { session: format!("http://127.0.0.1:{port}/session"), _driver: driver };
         let mut flags = vec![

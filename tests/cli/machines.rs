@@ -58,7 +58,7 @@ impl Cluster {
         let is_installed = ["/usr/sbin/slurmd", "/usr/sbin/munged"]
             .iter()
             .all(|path| std::path::Path::new(path).exists());
-        if !is_root() || !can_use("Slurm", is_installed) {
+        if !can_use("root, for Slurm,", is_root()) || !can_use("Slurm", is_installed) {
             return None;
         }
         let mut script = Command::new(project("tests/slurm/start"));

@@ -23,7 +23,7 @@ pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
     text(&output.expect("the tests need Python 3.9 or later").stdout).trim().to_owned()
 });
 
-/// Every usable interpreter that is installed, oldest first.
+/// Every usable interpreter, oldest first: pyenv's, and the commands in `GRADELARK_TEST_PYTHONS`.
 pub static PYTHONS: LazyLock<Vec<(u32, String)>> = LazyLock::new(|| {
     let pyenv = std::env::home_dir().unwrap_or_default().join(".pyenv/versions");
     let installed = fs::read_dir(pyenv)
@@ -31,22 +31,27 @@ pub static PYTHONS: LazyLock<Vec<(u32, String)>> = LazyLock::new(|| {
         .flatten()
         .flatten()
         .map(|entry| entry.path().join("bin/python3"));
-    let minor = |path: PathBuf| {
-        let output = Command::new(&path)
-            .args(["-S", "-c", "import sys; print(sys.version_info[1])"])
-            .output()
-            .ok()?;
-        Some((text(&output.stdout).trim().parse().ok()?, path.to_str()?.to_owned()))
-    };
+    let named = std::env::var("GRADELARK_TEST_PYTHONS").unwrap_or_default();
+    let named = named.split_whitespace().chain([PYTHON.as_str()]).map(|name| {
+        describe_python(Path::new(name)).unwrap_or_else(|| panic!("{name} cannot be run"))
+    });
     let mut all: Vec<_> = installed
-        .chain([PathBuf::from(&*PYTHON)])
-        .filter_map(minor)
+        .filter_map(|path| describe_python(&path))
+        .chain(named)
         .filter(|found| found.0 >= 9)
         .collect();
     all.sort();
     all.dedup_by_key(|found| found.0);
     all
 });
+
+/// Its minor version and its path.
+fn describe_python(command: &Path) -> Option<(u32, String)> {
+    let script = "import sys; print(sys.version_info[1], sys.executable)";
+    let printed = text(&Command::new(command).args(["-S", "-c", script]).output().ok()?.stdout);
+    let (minor, path) = printed.trim().split_once(' ')?;
+    Some((minor.parse().ok()?, path.to_owned()))
+}
 
 pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
