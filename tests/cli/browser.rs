@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use crate::background::Background;
 use crate::support::{can_use, is_root};
@@ -30,9 +31,10 @@ fn find_driver() -> Option<PathBuf> {
 }
 
 /// ChromeDriver, and the port on which it listens.
-fn start_driver(program: &Path) -> (Background, String) {
+fn start_driver(program: &Path, scratch: &Path) -> (Background, String) {
     eventually("ChromeDriver listens", || {
-        let mut driver = Background::start(Command::new(program).arg("--port=0"));
+        let mut driver =
+            Background::start(Command::new(program).arg("--port=0").env("TMPDIR", scratch));
         match driver.wait_for("successfully on port ") {
             Ok(rest) => Some((driver, rest.trim_end_matches('.').to_owned())),
             // It takes a free port for IPv6, and gives up if that one is in use for IPv4.
@@ -45,15 +47,21 @@ fn start_driver(program: &Path) -> (Background, String) {
 pub struct Browser {
     session: String,
     _driver: Background,
+    /// For the browser's profile, which a driver that is killed leaves behind.
+    _scratch: TempDir,
 }
 
 impl Browser {
     pub fn start() -> Option<Self> {
         let program = find_driver();
         can_use("a chromedriver that is not a snap", program.is_some());
-        let (driver, port) = start_driver(&program?);
-        let mut browser =
-            Self { session: format!("http://127.0.0.1:{port}/session"), _driver: driver };
+        let scratch = TempDir::new().unwrap();
+        let (driver, port) = start_driver(&program?, scratch.path());
+        let mut browser = Self {
+            session: format!("http://127.0.0.1:{port}/session"),
+            _driver: driver,
+            _scratch: scratch,
+        };
         let mut flags = vec![
             "--headless",
             "--disable-gpu",

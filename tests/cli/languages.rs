@@ -190,13 +190,15 @@ fn accidents_cost_one_test_and_leave_nothing() {
         ("volatile int z = 0; return 7 / z;", "division by zero"),
         ("abort();", "an abort"),
         ("puts(\"ok\"); return 3;", "status 3"),
-        (
-            "void *f(void *p) { pause(); } int main() { pthread_t t; for (int i = 0; i < 700; i++) pthread_create(&t, 0, f, 0); }",
-            "too many threads",
-        ),
     ] {
         grade_c(&course, body).fails(words);
     }
+    // Each new thread waits for gradelark's leave, which on a busy machine adds up to seconds.
+    grade_c(
+        &c_course("time = '60s'; memory = '64MB'; disk = '1MB'", "$ ./a\nok"),
+        "void *f(void *p) { pause(); } int main() { pthread_t t; for (int i = 0; i < 700; i++) pthread_create(&t, 0, f, 0); }",
+    )
+    .fails("too many threads");
     let course = c_course("time = '500ms'; processes = 3", "$ ./a\nok");
     grade_c(&course, "for (int i = 0; i < 4; i++) fork(); pause();")
         .fails("more than the 3 processes");
