@@ -5,25 +5,61 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 /// Contents by path, with `/` between folders.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
-/// Replaces the file in one step, so that a failure leaves the old one whole.
+/// A file that is written under a temporary name and then renamed, so that nobody sees half of it.
+/// A draft that is dropped is deleted.
+pub struct Draft(NamedTempFile);
+
+impl Draft {
+    /// `folder` must be on the file system of the final path.
+    pub fn write(folder: &Path, contents: &[u8]) -> io::Result<Self> {
+        // The default way to make a temporary file would let only its owner read it.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(contents)?;
+        Ok(Self(file))
+    }
+
+    /// Waits until the contents would survive a power cut.
+    pub fn sync(&self) -> io::Result<()> {
+        self.0.as_file().sync_all()
+    }
+
+    /// Replaces whatever is at `path`. A link there is replaced, not followed.
+    pub fn rename_to(self, path: &Path) -> io::Result<()> {
+        self.0.persist(path)?;
+        Ok(())
+    }
+}
+
+/// Replaces a file that a person keeps, so that a failure leaves the old one whole.
+/// Links are followed, missing folders are made, and the permissions stay.
 pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    draft.write_all(contents)?;
+    let draft = Draft::write(folder, contents)?;
     if let Ok(metadata) = fs::metadata(&path) {
-        draft.as_file().set_permissions(metadata.permissions())?;
+        draft.0.as_file().set_permissions(metadata.permissions())?;
     }
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
+    draft.sync()?;
+    draft.rename_to(&path)
 }
 
-/// None of them may exist yet.
+/// Writes a command's output in one step, unless `path` is a link, a pipe or a device,
+/// which is written through.
+pub fn write_output(path: &Path, contents: &[u8]) -> io::Result<()> {
+    if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return fs::write(path, contents);
+    }
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    Draft::write(folder, contents)?.rename_to(path)
+}
+
+/// Writes `files` below `folder`, and fails if one of them exists already.
 pub fn write_files(folder: &Path, files: &Files) -> io::Result<()> {
     for (name, contents) in files {
         let path = folder.join(name);

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -12,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::late::{LateRules, Lateness};
 use super::{Problem, Shard, Source, Student, Unclaimed};
 use crate::fault::{Fault, OrFault};
+use crate::files::Draft;
 use crate::hash::Hash;
 use crate::result::Report;
 use crate::sandbox::check_interrupt;
@@ -99,6 +99,13 @@ struct Version {
     format: u32,
 }
 
+/// Where a file must be before its writing counts as done.
+#[derive(PartialEq)]
+enum Durability {
+    Cached,
+    OnDisk,
+}
+
 #[derive(Clone)]
 pub struct Store {
     pub folder: PathBuf,
@@ -178,29 +185,23 @@ impl Store {
         if fs::read(self.path(name)).is_ok_and(|old| old == contents) {
             return Ok(());
         }
-        self.replace(name, contents, |_| Ok(()))
+        self.replace(name, contents, Durability::Cached)
     }
 
     /// For a file that must also survive a power cut.
     pub fn write_durably(&self, name: &str, contents: &[u8]) -> Result<(), Fault> {
-        self.replace(name, contents, File::sync_all)
+        self.replace(name, contents, Durability::OnDisk)
     }
 
-    fn replace(
-        &self,
-        name: &str,
-        contents: &[u8],
-        settle: fn(&File) -> io::Result<()>,
-    ) -> Result<(), Fault> {
+    /// Drafts have a folder of their own, so that those of a killed run can be found and removed.
+    fn replace(&self, name: &str, contents: &[u8], durability: Durability) -> Result<(), Fault> {
         let path = self.path(name);
-        let write = || -> io::Result<()> {
-            let mut draft = tempfile::Builder::new()
-                .make_in(self.path(DRAFTS), |draft| File::create_new(draft))?;
-            draft.write_all(contents)?;
-            settle(draft.as_file())?;
-            Ok(draft.persist(&path).map(drop)?)
-        };
-        write().or_setup(&format!("write {}", path.display()))
+        let attempt = format!("write {}", path.display());
+        let draft = Draft::write(&self.path(DRAFTS), contents).or_setup(&attempt)?;
+        if durability == Durability::OnDisk {
+            draft.sync().or_setup(&attempt)?;
+        }
+        draft.rename_to(&path).or_setup(&attempt)
     }
 
     /// `None` if it is missing or damaged.
@@ -237,7 +238,7 @@ impl Store {
     }
 
     pub fn save_graded(&self, graded: &Graded) -> Result<(), Fault> {
-        self.replace(&result_file(&graded.student), &json(graded), |_| Ok(()))
+        self.replace(&result_file(&graded.student), &json(graded), Durability::Cached)
     }
 
     pub fn result_time(&self, student: &str) -> Option<SystemTime> {

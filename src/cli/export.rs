@@ -1,7 +1,5 @@
 //! `gradelark export`
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -10,6 +8,7 @@ use super::{Exit, bad_call, print};
 use crate::class::Class;
 use crate::class::export::{self, Lms, Upload};
 use crate::fault::Problem;
+use crate::files::write_output;
 use crate::text::{count, log_line};
 
 #[derive(Args)]
@@ -57,7 +56,7 @@ impl Export {
         };
         let upload =
             export.upload(self.gradebook.as_deref()).map_err(|problem| bad_call(&problem))?;
-        write_whole(&out, &upload.contents)
+        write_output(&out, &upload.contents)
             .map_err(|error| bad_call(&format!("cannot write {}: {error}", out.display())))?;
         print(&report(&upload, &out))?;
         Ok(if upload.is_complete() { Exit::Success } else { Exit::Failed })
@@ -82,18 +81,6 @@ impl Export {
         }
         Ok(out)
     }
-}
-
-/// Half a file must never be uploaded.
-fn write_whole(path: &Path, contents: &[u8]) -> std::io::Result<()> {
-    // A link, a pipe or a device is written through, not replaced.
-    if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return std::fs::write(path, contents);
-    }
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-    draft.write_all(contents)?;
-    Ok(draft.persist(path).map(drop)?)
 }
 
 fn report(upload: &Upload, out: &Path) -> String {

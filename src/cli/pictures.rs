@@ -1,8 +1,9 @@
 //! Saves the pictures of a report where a person can open them.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 
+use crate::files::Draft;
 use crate::result::Report;
 use crate::spec::snapshot::slug;
 use crate::submission::PICTURES;
@@ -21,20 +22,17 @@ pub fn save(report: &mut Report, folder: Option<&Path>) {
     }
 }
 
-fn save_in(report: &mut Report, folder: &Path, is_chosen: bool) -> io::Result<()> {
+fn save_in(report: &mut Report, folder: &Path, may_be_link: bool) -> io::Result<()> {
     for (number, test) in (1..).zip(&mut report.tests) {
         for picture in test.evidence.iter_mut().flat_map(|evidence| &mut evidence.pictures) {
             // The current folder may be the student's, with a link of this name in it.
-            if !is_chosen && folder.is_symlink() {
+            if !may_be_link && folder.is_symlink() {
                 return Err(io::ErrorKind::NotADirectory.into());
             }
             std::fs::create_dir_all(folder)?;
-            let path: PathBuf =
+            let path =
                 folder.join(format!("{number:02}-{}-{}.svg", slug(&test.name), picture.label));
-            let mut draft =
-                tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-            draft.write_all(picture.svg.as_bytes())?;
-            draft.persist(&path)?;
+            Draft::write(folder, picture.svg.as_bytes())?.rename_to(&path)?;
             picture.path = Some(path.display().to_string());
         }
     }
