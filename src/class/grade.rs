@@ -7,10 +7,11 @@ use std::ops::AddAssign;
 use serde::Serialize;
 
 use super::Problem;
-use super::download::Download;
 use super::store::{FORMAT, Graded, Store, TestInfo};
+use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::hash::Hash;
+use crate::lms::Download;
 use crate::python::{Launch, Worker};
 use crate::result::{Report, Status, TestResult};
 use crate::sandbox::check_interrupt;
@@ -44,7 +45,7 @@ type Lane = Option<Result<Worker, Fault>>;
 
 /// What is left to do for one student.
 pub(super) struct Plan {
-    submission: Result<Submission, String>,
+    submission: Result<Submission, Diagnostic>,
     hash: Hash,
     keys: Vec<Hash>,
     old: Option<Graded>,
@@ -112,16 +113,11 @@ impl Grading<'_> {
     }
 
     pub(super) fn plan(&self, index: usize) -> Plan {
-        let submission = self.download.submission(index, self.spec).and_then(|work| {
-            // That is how an LMS saves a link, or text that was typed into it.
-            let is_page = |path: &str| path.ends_with(".html");
-            let has_only_pages = work.own_files().next().is_some() && work.own_files().all(is_page);
-            if has_only_pages && work.resolve(&self.spec.files[0]).is_none() {
-                return Err("it is a link or typed text, which is in the download".into());
-            }
-            Ok(work)
-        });
-        let hash = submission.as_ref().map_or_else(Hash::of, Submission::hash);
+        let submission = self.download.submission(index, self.spec);
+        let hash = match &submission {
+            Ok(submission) => submission.hash(),
+            Err(problem) => Hash::of(&problem.message),
+        };
         let keys: Vec<Hash> = self.tests.iter().map(|test| test.key_for(hash)).collect();
         let old = self.store.graded(&self.download.students[index].id);
         let known = old.as_ref().map(|old| reusable(old, &keys)).unwrap_or_default();
@@ -139,7 +135,7 @@ impl Grading<'_> {
         let mut report = match &submission {
             Ok(submission) => self.run_tests(lane, submission, known)?,
             // A zero might be unjust.
-            Err(problem) => engine::ungraded(self.spec, Status::Manual, problem),
+            Err(problem) => engine::ungraded(self.spec, Status::Manual, &problem.message),
         };
         // The runs that left these notes were not repeated.
         for note in old.into_iter().filter(|_| tally.reused > 0).flat_map(|old| old.report.notes) {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::Standing;
+use super::StudentGrade;
 use crate::hash::Hash;
 use crate::result::{Status, TestResult};
 use crate::text::visible;
@@ -48,12 +48,12 @@ fn without_places(message: &str) -> String {
 /// In the order of the tests, and within a test the largest first. `result` is asked for each
 /// example, by student and test.
 pub fn find<E>(
-    standings: &[Standing],
+    grades: &[StudentGrade],
     result: impl Fn(usize, usize) -> Result<TestResult, E>,
 ) -> Result<Vec<Group>, E> {
     let mut members: BTreeMap<(usize, Hash), Vec<usize>> = BTreeMap::new();
-    for (student, standing) in standings.iter().enumerate() {
-        for (test, line) in standing.lines.iter().enumerate() {
+    for (student, grade) in grades.iter().enumerate() {
+        for (test, line) in grade.lines.iter().enumerate() {
             if let Some(behaviour) = line.behaviour {
                 members.entry((test, behaviour)).or_default().push(student);
             }

@@ -4,12 +4,13 @@ use jiff::tz::TimeZone;
 use jiff::{Span, ToSpan, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
-use super::HandedIn;
-use super::times::{self, TimeReader};
+use crate::diagnostic::Diagnostic;
+use crate::lms::HandedIn;
+use crate::lms::times::{self, TimeReader};
 use crate::result::{rounded, show_points};
 use crate::text::{closest, count};
 
-/// As the instructor wrote them.
+/// The rules of lateness, as the instructor wrote them.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct LateRules {
@@ -34,6 +35,7 @@ pub enum Lateness {
     Unknown,
 }
 
+/// The rules of lateness, parsed.
 pub struct Deadline {
     due: ZonedDateTime,
     grace: Span,
@@ -42,57 +44,74 @@ pub struct Deadline {
 
 impl LateRules {
     /// `None` if there is no due time.
-    pub fn deadline(&self, max_score: f64) -> Result<Option<Deadline>, String> {
+    pub fn deadline(&self, max_score: f64) -> Result<Option<Deadline>, Diagnostic> {
         let Some(due) = &self.due else {
-            return match self.grace.as_ref().or(self.penalty.as_ref()) {
-                Some(_) => {
-                    Err(format!("lateness needs a due time: add --due \"{}\"", times::EXAMPLE))
-                }
-                None => Ok(None),
-            };
+            if self.grace.is_some() || self.penalty.is_some() {
+                let problem =
+                    format!("lateness needs a due time: add --due \"{}\"", times::EXAMPLE);
+                return Err(Diagnostic::new(problem));
+            }
+            return Ok(None);
         };
-        let zone = zone(self.zone.as_deref())?;
-        let due = TimeReader::new([]).read(due).map_err(|problem| format!("--due: {problem}"))?;
-        let grace = self.grace.as_deref().unwrap_or("0s");
-        let penalty = self.penalty.as_deref().unwrap_or("0").trim();
-        let (number, unit) =
-            penalty.strip_suffix('%').map_or((penalty, 1.0), |share| (share, max_score / 100.0));
-        let number =
-            number.trim().parse::<f64>().ok().filter(|number| (0.0..=1e9).contains(number));
+        let zone = find_zone(self.zone.as_deref())?;
+        let due = TimeReader::new([]).read(due).and_then(|due| in_zone(due, &zone));
         Ok(Some(Deadline {
-            due: exactly(due, &zone).map_err(|problem| format!("--due: {problem}"))?,
-            grace: times::length(grace)
-                .ok_or(format!("--grace `{grace}` is not a length of time, such as 15m or 2h"))?,
-            points_per_day: unit
-                * number
-                    .ok_or(format!("--penalty `{penalty}` is neither like 10% nor like 2.5"))?,
+            due: due.map_err(|problem| problem.context("--due"))?,
+            grace: parse_grace(self.grace.as_deref().unwrap_or("0s"))?,
+            points_per_day: parse_penalty(self.penalty.as_deref().unwrap_or("0"), max_score)?,
         }))
     }
 
+    /// `None` if there is no due time.
     pub fn describe(&self) -> Option<String> {
         let mut text = format!("Due {} in {}", self.due.as_ref()?, self.zone.as_ref()?);
-        text.extend(self.grace.iter().map(|grace| format!(", with {grace} of grace")));
-        text.extend(self.penalty.iter().map(|penalty| format!("; each day late costs {penalty}")));
+        if let Some(grace) = &self.grace {
+            text += &format!(", with {grace} of grace");
+        }
+        if let Some(penalty) = &self.penalty {
+            text += &format!("; each day late costs {penalty}");
+        }
         Some(text + ".")
     }
 }
 
-fn zone(name: Option<&str>) -> Result<TimeZone, String> {
+fn find_zone(name: Option<&str>) -> Result<TimeZone, Diagnostic> {
     let name = name.ok_or("a due time needs its zone: add one such as --zone America/New_York")?;
     TimeZone::get(name).map_err(|_| {
         let known: Vec<String> = jiff::tz::db().available().map(|zone| zone.to_string()).collect();
-        let meant = closest(name, known.iter().map(String::as_str));
-        format!("there is no zone `{name}`; name one such as {}", meant.unwrap_or("Europe/London"))
+        let meant = closest(name, known.iter().map(String::as_str)).unwrap_or("Europe/London");
+        Diagnostic::new(format!("there is no zone `{name}`; name one such as {meant}"))
     })
 }
 
+fn parse_grace(text: &str) -> Result<Span, Diagnostic> {
+    times::length(text).ok_or_else(|| {
+        Diagnostic::new(format!("--grace `{text}` is not a length of time, such as 15m or 2h"))
+    })
+}
+
+/// The points that a day costs. `text` is a share of `max_score`, such as `10%`, or points.
+fn parse_penalty(text: &str, max_score: f64) -> Result<f64, Diagnostic> {
+    let text = text.trim();
+    let (number, unit) = match text.strip_suffix('%') {
+        Some(share) => (share, max_score / 100.0),
+        None => (text, 1.0),
+    };
+    match number.trim().parse::<f64>() {
+        Ok(number) if (0.0..=1e9).contains(&number) => Ok(unit * number),
+        _ => Err(Diagnostic::new(format!("--penalty `{text}` is neither like 10% nor like 2.5"))),
+    }
+}
+
 /// A deadline may not be one of the times that a change of the clocks skips or repeats.
-fn exactly(time: HandedIn, zone: &TimeZone) -> Result<ZonedDateTime, String> {
+fn in_zone(time: HandedIn, zone: &TimeZone) -> Result<ZonedDateTime, Diagnostic> {
     match time {
         HandedIn::At(moment) => Ok(moment.to_zoned_datetime(zone.clone())),
         HandedIn::Local(time) => {
             zone.to_ambiguous_zoned_datetime(time).unambiguous().map_err(|_| {
-                format!("the clocks change around {time}; add its offset, as in {time}-05:00")
+                Diagnostic::new(format!(
+                    "the clocks change around {time}; add its offset, as in {time}-05:00"
+                ))
             })
         }
     }
@@ -100,17 +119,17 @@ fn exactly(time: HandedIn, zone: &TimeZone) -> Result<ZonedDateTime, String> {
 
 impl Deadline {
     /// A student's own due time. `text` is a number of days, a length of time or a new due time.
-    pub fn extended(&self, text: &str, times: &TimeReader) -> Result<ZonedDateTime, String> {
+    pub fn extended(&self, text: &str, times: &TimeReader) -> Result<ZonedDateTime, Diagnostic> {
         let days = text.trim().replace(',', ".").parse().ok();
         let days = days.filter(|days: &f64| (0.0..1000.0).contains(days));
         let span = days.map(|days| (days as i64).days().minutes((days.fract() * 1440.0) as i64));
-        match span.or_else(|| times::length(text)) {
-            Some(span) => Ok(self.due.saturating_add(span)),
-            None => exactly(
-                times.read(text).map_err(|problem| format!("{problem}, or as a number of days"))?,
-                self.due.time_zone(),
-            ),
+        if let Some(span) = span.or_else(|| times::length(text)) {
+            return Ok(self.due.saturating_add(span));
         }
+        let time = times
+            .read(text)
+            .map_err(|problem| Diagnostic::new(format!("{problem}, or as a number of days")))?;
+        in_zone(time, self.due.time_zone())
     }
 
     pub fn judge(&self, handed_in: Option<HandedIn>, own_due: Option<&ZonedDateTime>) -> Lateness {
@@ -123,17 +142,12 @@ impl Deadline {
         });
         let Some(moment) = moment else { return Lateness::Unknown };
         let due = own_due.unwrap_or(&self.due);
-        let is_within = |days: &u32| {
-            moment
-                <= due
-                    .saturating_add(i64::from(*days).days())
-                    .saturating_add(self.grace)
-                    .timestamp()
+        let last_moment = |days: u32| {
+            due.saturating_add(i64::from(days).days()).saturating_add(self.grace).timestamp()
         };
-        let at_least =
-            (moment.duration_since(due.saturating_add(self.grace).timestamp()).as_hours() / 24 - 1)
-                .max(0);
-        match (at_least as u32..).take(5).find(is_within) {
+        // Not every day has 24 hours, so the count by hours only says where to start looking.
+        let at_least = (moment.duration_since(last_moment(0)).as_hours() / 24 - 1).max(0);
+        match (at_least as u32..).take(5).find(|days| moment <= last_moment(*days)) {
             Some(0) => Lateness::OnTime,
             Some(days) => {
                 Lateness::Late { days, penalty: rounded(f64::from(days) * self.points_per_day) }
@@ -147,9 +161,12 @@ impl Lateness {
     /// For the student. `taken` is what the penalty came to.
     pub fn remark(self, taken: f64) -> Option<String> {
         let Lateness::Late { days, .. } = self else { return None };
-        let noun = if taken == 1.0 { "point" } else { "points" };
-        let cost = (taken > 0.0).then(|| format!(", which cost {} {noun}", show_points(taken)));
-        Some(format!("Handed in {} late{}.", count(days as usize, "day"), cost.unwrap_or_default()))
+        let mut remark = format!("Handed in {} late", count(days as usize, "day"));
+        if taken > 0.0 {
+            let noun = if taken == 1.0 { "point" } else { "points" };
+            remark += &format!(", which cost {} {noun}", show_points(taken));
+        }
+        Some(remark + ".")
     }
 
     /// For a column headed "days late".

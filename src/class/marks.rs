@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
 
-use super::Problem;
 use super::store::Store;
+use crate::diagnostic::Diagnostic;
+use crate::fault::Problem;
 use crate::hash::Hash;
 use crate::spec::Document;
 
@@ -25,7 +26,7 @@ pub struct Mark {
     /// The points that the test had at the time.
     pub out_of: Option<f64>,
     pub comment: Option<String>,
-    /// What the marker was looking at.
+    /// The hash of the files that the marker was looking at.
     pub submission: Option<Hash>,
     /// Whether it was given to a group, so that the group's next mark may replace it.
     #[serde(default)]
@@ -47,36 +48,42 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn read(store: &Store) -> Result<Self, Problem> {
+    pub fn read(store: &Store) -> Result<Self, Diagnostic> {
         let path = store.path(MARKS);
-        let mut document = Document::read_or_empty(&path).map_err(|error| error.message)?;
+        let name = path.display();
+        let mut document = Document::read_or_empty(&path)?;
         if document.text.trim().is_empty() {
             HEADER.clone_into(&mut document.text);
         }
         let file: File = toml::from_str(&document.text).map_err(|error| {
             let line =
                 document.text[..error.span().unwrap_or(0..0).start].matches('\n').count() + 1;
-            format!("{}, line {line}: {}; correct that line", path.display(), error.message())
+            Diagnostic::new(format!("{name}, line {line}: {}; correct that line", error.message()))
         })?;
         if file.format != FORMAT {
-            let problem = format!("has format {}; install a newer gradelark", file.format);
-            return Err(format!("{} {problem}", path.display()).into());
+            let problem = format!("{name} has format {}; install a newer gradelark", file.format);
+            return Err(Diagnostic::new(problem));
         }
         let mut marks = Self { document, by_student: BTreeMap::new() };
         for mark in file.mark {
-            let problem = if marks.get(&mark.student, mark.test.as_deref()).is_some() {
-                "two marks for one test; delete one"
-            } else if mark.score.is_some_and(|score| !(0.0..=1e9).contains(&score)) {
-                "a score that is not a number from 0 up; correct it"
-            } else if mark.score.is_some() && mark.test.is_none() {
-                "a score without a `test`; name one"
-            } else {
-                marks.by_student.entry(mark.student.clone()).or_default().push(mark);
-                continue;
-            };
-            return Err(format!("{}: {} has {problem}", path.display(), mark.student).into());
+            marks.add(mark).map_err(|problem| problem.context(&name))?;
         }
         Ok(marks)
+    }
+
+    fn add(&mut self, mark: Mark) -> Result<(), Diagnostic> {
+        let refuse = |problem| Err(Diagnostic::new(format!("{} has {problem}", mark.student)));
+        if self.get(&mark.student, mark.test.as_deref()).is_some() {
+            return refuse("two marks for one test; delete one");
+        }
+        if mark.score.is_some_and(|score| !(0.0..=1e9).contains(&score)) {
+            return refuse("a score that is not a number from 0 up; correct it");
+        }
+        if mark.score.is_some() && mark.test.is_none() {
+            return refuse("a score without a `test`; name one");
+        }
+        self.by_student.entry(mark.student.clone()).or_default().push(mark);
+        Ok(())
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Mark> {
@@ -91,16 +98,20 @@ impl Marks {
         self.of(student).iter().find(|mark| mark.test.as_deref() == test)
     }
 
-    /// Writes the marks that `decide` makes of the present ones. One that says nothing is removed.
-    /// The rest of the file stays as it is, comments included.
-    pub fn change(store: &Store, decide: impl FnOnce(&Self) -> Vec<Mark>) -> Result<(), Problem> {
+    /// Writes the marks that `decide` makes of the present ones, and returns how many those are.
+    /// One with neither score nor comment is removed. The rest of the file stays as it is.
+    pub fn change(
+        store: &Store,
+        decide: impl FnOnce(&Self) -> Vec<Mark>,
+    ) -> Result<usize, Problem> {
         let _lock = store.lock("marks")?;
         let marks = Self::read(store)?;
         let mut file: DocumentMut =
-            marks.document.text.parse().map_err(|error| format!("{error}"))?;
+            marks.document.text.parse().map_err(|error| Diagnostic::new(format!("{error}")))?;
         let tables = file.remove("mark").and_then(|item| item.into_array_of_tables().ok());
         let mut tables: Vec<Table> = tables.into_iter().flatten().collect();
-        for mark in decide(&marks) {
+        let changed = decide(&marks);
+        for mark in &changed {
             let place = tables.iter().position(|table| {
                 let text = |key| table.get(key).and_then(Item::as_str);
                 text("student") == Some(&mark.student) && text("test") == mark.test.as_deref()
@@ -113,7 +124,8 @@ impl Marks {
             }
         }
         file.insert("mark", ArrayOfTables::from_iter(tables).into());
-        Ok(store.write_durably(MARKS, &marks.document.saved_as.encode(&file.to_string()))?)
+        store.write_durably(MARKS, &marks.document.saved_as.encode(&file.to_string()))?;
+        Ok(changed.len())
     }
 }
 

@@ -35,9 +35,9 @@ pub struct Part {
 
 impl Published {
     pub fn of(class: &Class) -> Self {
-        let students = class.standings.iter().map(|standing| {
-            let scores = standing.lines.iter().map(|line| line.score).collect();
-            (standing.student.id.clone(), (standing.score, standing.penalty, scores))
+        let students = class.grades.iter().map(|grade| {
+            let scores = grade.lines.iter().map(|line| line.score).collect();
+            (grade.student.id.clone(), (grade.score, grade.penalty, scores))
         });
         let tests = class.record.tests.iter().map(|test| test.name.clone());
         Self { tests: tests.collect(), students: students.collect() }

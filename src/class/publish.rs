@@ -6,8 +6,9 @@ use super::groups::{self, Group};
 use super::marks::Marks;
 use super::moves::{Move, PUBLISHED, Published};
 use super::store::{GRADES, Graded, INDEX, Record, Store, feedback_page, json};
-use super::{Problem, Standing, pages};
+use super::{Problem, StudentGrade, pages};
 use crate::fault::{Fault, OrFault};
+use crate::lms::defuse_formula;
 use crate::parallel;
 use crate::result::TestResult;
 
@@ -16,7 +17,7 @@ pub struct Class {
     pub record: Record,
     pub marks: Marks,
     /// One for each entry of the record.
-    pub standings: Vec<Standing>,
+    pub grades: Vec<StudentGrade>,
     pub groups: Vec<Group>,
 }
 
@@ -51,10 +52,10 @@ impl Class {
     /// Writes every page and table. The caller holds the lock.
     pub fn publish(store: Store, record: Record) -> Result<(Self, Changes), Problem> {
         let marks = Marks::read(&store)?;
-        let mut class = Self { store, record, marks, standings: Vec::new(), groups: Vec::new() };
+        let mut class = Self { store, record, marks, grades: Vec::new(), groups: Vec::new() };
         let everyone: Vec<usize> = (0..class.record.entries.len()).collect();
-        class.standings = class.publish_students(&everyone)?;
-        class.groups = groups::find(&class.standings, |student, test| class.result(student, test))?;
+        class.grades = class.publish_students(&everyone)?;
+        class.groups = groups::find(&class.grades, |student, test| class.result(student, test))?;
         let changes = class.publish_tables()?;
         Ok((class, changes))
     }
@@ -65,8 +66,8 @@ impl Class {
         let ids = self.record.entries.iter().map(|entry| &entry.student.id).enumerate();
         let changed: Vec<usize> =
             ids.filter(|(_, id)| old.of(id) != self.marks.of(id)).map(|(index, _)| index).collect();
-        for (index, standing) in changed.iter().zip(self.publish_students(&changed)?) {
-            self.standings[*index] = standing;
+        for (index, grade) in changed.iter().zip(self.publish_students(&changed)?) {
+            self.grades[*index] = grade;
         }
         if !changed.is_empty() {
             self.publish_tables()?;
@@ -98,19 +99,19 @@ impl Class {
         Ok(graded.report.tests.into_iter().nth(test).expect("`graded` counted the tests"))
     }
 
-    fn publish_students(&self, students: &[usize]) -> Result<Vec<Standing>, Problem> {
+    fn publish_students(&self, students: &[usize]) -> Result<Vec<StudentGrade>, Problem> {
         parallel::map(students.len(), parallel::usual_jobs(), |(): &mut (), number| {
             let (entry, graded) =
                 (&self.record.entries[students[number]], self.graded(students[number])?);
-            let standing = Standing::new(entry, graded.as_ref(), &self.marks);
+            let grade = StudentGrade::new(entry, graded.as_ref(), &self.marks);
             match graded {
                 Some(graded) => {
-                    let page = pages::feedback(&self.record, &standing, graded.report);
+                    let page = pages::feedback(&self.record, &grade, graded.report);
                     self.store.write(&feedback_page(&entry.student.id), page.as_bytes())?;
                 }
                 None => self.withdraw_page(&entry.student.id),
             }
-            Ok(standing)
+            Ok(grade)
         })
     }
 
@@ -134,20 +135,18 @@ impl Class {
             ["student", "name", "score", "max_score", "status", "pending", "days_late", "penalty"];
         // A test may have the name of a fixed column.
         let tests = self.record.tests.iter().map(|test| format!("test: {}", test.name));
-        let rows = self.standings.iter().map(|standing| {
+        let rows = self.grades.iter().map(|grade| {
             let mut row = vec![
-                standing.student.id.clone(),
-                standing.student.name.clone().unwrap_or_default(),
-                number(standing.score),
+                grade.student.id.clone(),
+                grade.student.name.clone().unwrap_or_default(),
+                number(grade.score),
                 number(Some(self.record.max_score)),
-                standing.state.word().to_owned(),
-                number(Some(standing.pending)),
-                standing.lateness.cell(),
-                number(Some(standing.penalty)),
+                grade.state.word().to_owned(),
+                number(Some(grade.pending)),
+                grade.lateness.cell(),
+                number(Some(grade.penalty)),
             ];
-            row.extend(
-                standing.lines.iter().map(|line| number(line.score.filter(|_| !line.is_open))),
-            );
+            row.extend(grade.lines.iter().map(|line| number(line.score.filter(|_| !line.is_open))));
             row.resize(fixed.len() + self.record.tests.len(), String::new());
             row
         });
@@ -162,13 +161,9 @@ fn number(points: Option<f64>) -> String {
 fn table(rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>, Fault> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
-        writer.write_record(row.iter().map(|cell| as_text(cell))).or_setup("make a table")?;
+        writer
+            .write_record(row.iter().map(|cell| defuse_formula(cell)))
+            .or_setup("make a table")?;
     }
     writer.into_inner().or_setup("make a table")
-}
-
-pub(super) fn as_text(cell: &str) -> String {
-    let is_formula =
-        cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
-    if is_formula { format!("'{cell}") } else { cell.to_owned() }
 }

@@ -9,10 +9,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::late::{LateRules, Lateness};
-use super::{Problem, Shard, Source, Student, Unclaimed};
+use super::{Problem, Shard};
 use crate::fault::{Fault, OrFault};
 use crate::files::Draft;
 use crate::hash::Hash;
+use crate::lms::{Source, Student, Unclaimed};
 use crate::result::Report;
 use crate::sandbox::check_interrupt;
 

@@ -8,7 +8,7 @@ use super::marks::MARKS;
 use super::moves::Move;
 use super::publish::Changes;
 use super::store::{FEEDBACK, GRADES, INDEX};
-use super::{Class, Standing, State, Tally};
+use super::{Class, State, StudentGrade, Tally};
 use crate::result::{Status, show_points};
 use crate::text::{count, visible};
 
@@ -50,7 +50,7 @@ pub struct Summary {
 
 impl Outcome {
     pub fn of(class: &Class, test: usize) -> Self {
-        let lines = || class.standings.iter().filter_map(|standing| standing.lines.get(test));
+        let lines = || class.grades.iter().filter_map(|grade| grade.lines.get(test));
         let having = |status| lines().filter(|line| line.status == status).count();
         Self {
             passed: having(Status::Pass),
@@ -67,8 +67,7 @@ impl Outcome {
 
 impl Overview {
     pub fn of(class: &Class) -> Self {
-        let mut scores: Vec<f64> =
-            class.standings.iter().filter_map(|standing| standing.score).collect();
+        let mut scores: Vec<f64> = class.grades.iter().filter_map(|grade| grade.score).collect();
         scores.sort_by(f64::total_cmp);
         let middle = |upper: &f64| (upper + scores[(scores.len() - 1) / 2]) / 2.0;
         Self {
@@ -81,15 +80,14 @@ impl Overview {
 }
 
 fn concerns(class: &Class) -> Vec<Concern> {
-    let those = |is_one: &dyn Fn(&Standing) -> bool| -> Vec<String> {
-        class.standings.iter().filter(|one| is_one(one)).map(|one| one.student.label()).collect()
+    let those = |is_one: &dyn Fn(&StudentGrade) -> bool| -> Vec<String> {
+        class.grades.iter().filter(|one| is_one(one)).map(|one| one.student.label()).collect()
     };
     let mut concerns = Vec::new();
     let mut add = |text: &str, names| concerns.push(Concern { text: text.to_owned(), names });
     let mut errors: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
     for group in &class.groups {
-        let is_error =
-            |student: &usize| class.standings[*student].lines[group.test].score.is_none();
+        let is_error = |student: &usize| class.grades[*student].lines[group.test].score.is_none();
         if group.members.iter().any(is_error) {
             let members = group.members.iter().copied().filter(is_error);
             errors.entry(&group.example.message).or_default().extend(members);
@@ -97,7 +95,7 @@ fn concerns(class: &Class) -> Vec<Concern> {
     }
     for (message, students) in errors {
         let cause = message.split_once(": ").map_or("", |(_, cause)| cause).trim_end_matches('.');
-        let names = students.iter().map(|student| class.standings[*student].student.label());
+        let names = students.iter().map(|student| class.grades[*student].student.label());
         add(&format!("No score, because the grader failed: {cause}."), names.collect());
     }
     for (index, test) in class.record.tests.iter().enumerate() {
@@ -116,11 +114,11 @@ fn concerns(class: &Class) -> Vec<Concern> {
     }
     add("Handed in nothing.", those(&|one| one.state == State::Missing));
     let is_left_for_all = |test: usize| {
-        let mut lines = class.standings.iter().filter_map(|one| one.lines.get(test));
+        let mut lines = class.grades.iter().filter_map(|one| one.lines.get(test));
         lines.all(|line| line.status == Status::Manual)
     };
     let is_usual: Vec<bool> = (0..class.record.tests.len()).map(is_left_for_all).collect();
-    let is_undecided = |one: &Standing| {
+    let is_undecided = |one: &StudentGrade| {
         one.lines.iter().zip(&is_usual).any(|(line, usual)| line.is_open && !usual)
     };
     add(
@@ -132,9 +130,9 @@ fn concerns(class: &Class) -> Vec<Concern> {
         those(&|one| !one.is_confined),
     );
     let mut remarks: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    for standing in &class.standings {
-        for remark in standing.doubts.iter().chain(&standing.student.notes) {
-            remarks.entry(remark).or_default().push(standing.student.label());
+    for grade in &class.grades {
+        for remark in grade.doubts.iter().chain(&grade.student.notes) {
+            remarks.entry(remark).or_default().push(grade.student.label());
         }
     }
     remarks.into_iter().for_each(|(remark, names)| add(remark, names));
@@ -194,7 +192,7 @@ impl Summary {
             lines.push(format!("{what:11}{}", class.store.path(name).display()));
         }
         let open =
-            class.standings.iter().flat_map(|one| &one.lines).filter(|line| line.is_open).count();
+            class.grades.iter().flat_map(|one| &one.lines).filter(|line| line.is_open).count();
         if open > 0 {
             let folder = class.store.folder.to_string_lossy();
             let folder = shlex::try_quote(&folder).unwrap_or_default();

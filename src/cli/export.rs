@@ -2,13 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use super::{Exit, bad_call, print};
+use super::{Exit, print};
 use crate::class::Class;
-use crate::class::export::{self, Lms, Upload};
+use crate::diagnostic::Diagnostic;
 use crate::fault::Problem;
 use crate::files::write_output;
+use crate::lms::gradebooks;
+use crate::lms::upload::{self, Gradebook, Upload};
 use crate::text::{count, log_line};
 
 #[derive(Args)]
@@ -17,8 +20,8 @@ pub struct Export {
     #[arg(value_name = "DIR")]
     results: PathBuf,
     /// The LMS that gets the grades
-    #[arg(long, value_enum, value_name = "LMS", ignore_case = true)]
-    to: Lms,
+    #[arg(long, value_parser = gradebook_parser(), value_name = "LMS", ignore_case = true)]
+    to: &'static dyn Gradebook,
     /// The gradebook as you downloaded it; a copy is filled in
     #[arg(long, value_name = "FILE")]
     gradebook: Option<PathBuf>,
@@ -47,40 +50,45 @@ impl Export {
     pub(super) fn run(&self) -> Result<Exit, Problem> {
         let class = Class::open(&self.results)?;
         let out = self.out()?;
-        let export = export::Export {
-            class: &class,
-            lms: self.to,
+        let export = upload::Export {
+            grades: class.grades_for_export(),
+            to: self.to,
             column: self.column.as_deref(),
             zeroes_missing: self.missing == Missing::Zero,
             is_partial: self.partial,
         };
-        let upload =
-            export.upload(self.gradebook.as_deref()).map_err(|problem| bad_call(&problem))?;
+        let upload = export.upload(self.gradebook.as_deref())?;
         write_output(&out, &upload.contents)
-            .map_err(|error| bad_call(&format!("cannot write {}: {error}", out.display())))?;
+            .map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", out.display())))?;
         print(&report(&upload, &out))?;
         Ok(if upload.is_complete() { Exit::Success } else { Exit::Failed })
     }
 
-    fn out(&self) -> Result<PathBuf, Problem> {
+    /// Where the upload goes. By default it has the gradebook's extension, but never its place.
+    fn out(&self) -> Result<PathBuf, Diagnostic> {
         if let Some(out) = &self.out {
             return Ok(out.clone());
         }
         let given = self.gradebook.as_deref().and_then(Path::extension).unwrap_or_default();
         let kept = ["xls", "tsv", "txt"].into_iter().find(|kept| given.eq_ignore_ascii_case(kept));
-        let name = format!("upload-{}.{}", self.to, kept.unwrap_or("csv")).to_lowercase();
-        let out = self.results.join(name);
-        let real = |path: &Path| path.canonicalize().ok();
-        if self
-            .gradebook
-            .as_deref()
-            .and_then(real)
-            .is_some_and(|gradebook| Some(gradebook) == real(&out))
-        {
-            return Err(bad_call(&format!("{} would be overwritten; give --out", out.display())));
+        let out = self.results.join(format!("upload-{}.{}", self.to.id(), kept.unwrap_or("csv")));
+        if self.gradebook.as_deref().is_some_and(|gradebook| is_same_file(gradebook, &out)) {
+            let problem = format!("{} would be overwritten; give --out", out.display());
+            return Err(Diagnostic::new(problem));
         }
         Ok(out)
     }
+}
+
+fn gradebook_parser() -> impl TypedValueParser<Value = &'static dyn Gradebook> {
+    PossibleValuesParser::new(gradebooks().map(|lms| lms.id())).map(|id| {
+        let mut known = gradebooks();
+        known.find(|lms| lms.id().eq_ignore_ascii_case(&id)).expect("only these ids are possible")
+    })
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
 }
 
 fn report(upload: &Upload, out: &Path) -> String {

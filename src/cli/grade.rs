@@ -11,10 +11,11 @@ use serde_json::json;
 
 use super::{Exit, Format, PythonOptions, bad_call, print, progress_bar, remark};
 use crate::class::{
-    self, Array, Class, Download, Enrolment, Grading, LateRules, Record, Settings, Shard, State,
-    Store, Summary, Tally, TestInfo,
+    self, Array, Class, Grading, LateRules, Record, Settings, Shard, State, Store, Summary, Tally,
+    TestInfo,
 };
 use crate::fault::{OrFault, Problem};
+use crate::lms::Download;
 use crate::spec::Spec;
 use crate::text::count;
 use crate::{parallel, report};
@@ -104,8 +105,7 @@ impl Grade {
             .over(earlier.as_ref().map(|record| record.settings.clone()).unwrap_or_default());
         let sheets = settings.roster.iter().chain(&settings.extensions);
         let left_out: Vec<PathBuf> = sheets.chain([&self.out]).cloned().collect();
-        let download =
-            Download::open(&self.submissions, &spec, &left_out).map_err(Problem::from)?;
+        let download = Download::open(&self.submissions, &spec, &left_out)?;
         let record = Record {
             format: class::FORMAT,
             is_complete: false,
@@ -113,8 +113,7 @@ impl Grade {
             title: spec.title.clone(),
             max_score: spec.max_score(),
             source: download.source,
-            entries: Enrolment::entries(&download.students, &settings, spec.max_score())
-                .map_err(Problem::from)?,
+            entries: class::entries(&download.students, &settings, spec.max_score())?,
             settings,
             tests: TestInfo::all_of(&spec, &launch),
             unclaimed: download.unclaimed.clone(),
@@ -242,7 +241,7 @@ pub(super) fn conclude(
         Format::Text => summary.text(&class),
         Format::Json => report::json(&summary),
     })?;
-    let has_error = class.standings.iter().any(|standing| standing.state == State::Error);
+    let has_error = class.grades.iter().any(|grade| grade.state == State::Error);
     Ok(if has_error { Exit::Fault } else { Exit::Success })
 }
 

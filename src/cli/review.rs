@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Exit, print};
-use crate::class::review::Server;
 use crate::fault::Problem;
+use crate::review::Server;
 
 #[derive(Args)]
 pub struct Review {

@@ -1,0 +1,127 @@
+//! The submissions of a class: a plain folder, or the bulk download of an LMS.
+
+mod attempts;
+mod level;
+mod plain;
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{SYSTEMS, Source, Student};
+use crate::diagnostic::Diagnostic;
+use crate::spec::Spec;
+use crate::submission::{Bulk, Share, Submission};
+pub use level::{Item, Level};
+
+pub struct Download {
+    pub source: Source,
+    /// Sorted by id.
+    pub students: Vec<Student>,
+    pub unclaimed: Vec<Unclaimed>,
+    /// One for each student.
+    shares: Vec<Share>,
+    bulk: Bulk,
+}
+
+/// A file of the download that belongs to nobody.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Unclaimed {
+    pub path: String,
+    pub why: String,
+}
+
+/// What the reader of one layout makes of a download.
+#[derive(Default)]
+pub struct Found {
+    pub attempts: Vec<Attempt>,
+    /// The entries that describe the work and are no part of it, such as receipts.
+    pub metadata_entries: Vec<usize>,
+}
+
+/// What a student handed in at one time.
+#[derive(Default)]
+pub struct Attempt {
+    pub student: Student,
+    pub share: Share,
+}
+
+impl Download {
+    /// `left_out` is what may lie in the folder without being anyone's work.
+    pub fn open(path: &Path, spec: &Spec, left_out: &[PathBuf]) -> Result<Self, Diagnostic> {
+        let bulk = Bulk::open(path, spec, left_out)?;
+        let own_name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let (source, found) = recognise(&Level::top(&bulk, &spec.files), &own_name)?;
+        let unclaimed = unclaimed(&bulk, &found, source);
+        let (students, shares) = attempts::latest(found.attempts, &spec.files)
+            .into_iter()
+            .map(|attempt| (attempt.student, attempt.share))
+            .unzip();
+        Ok(Self { source, students, unclaimed, shares, bulk })
+    }
+
+    /// Reads the files of `students[index]`. An error concerns that student alone.
+    pub fn submission(&self, index: usize, spec: &Spec) -> Result<Submission, Diagnostic> {
+        let work = Submission::gather(&self.bulk, &self.shares[index], spec)?;
+        // An LMS saves a link, or text that was typed into it, as a web page.
+        let is_page = |path: &str| path.ends_with(".html");
+        let has_only_pages = work.own_files().next().is_some() && work.own_files().all(is_page);
+        if has_only_pages && work.resolve(&spec.files[0]).is_none() {
+            return Err("it is a link or typed text, which is in the download".into());
+        }
+        Ok(work)
+    }
+}
+
+/// Finds the system whose layout this is. A download may have been wrapped in one or two folders.
+fn recognise(top: &Level, own_name: &str) -> Result<(Source, Found), Diagnostic> {
+    let mut systems = SYSTEMS.to_vec();
+    systems.sort_by_key(|lms| lms.recognised_by());
+    let inner = top.only_folder();
+    let innermost = inner.as_ref().and_then(Level::only_folder);
+    for level in [Some(top), inner.as_ref(), innermost.as_ref()].into_iter().flatten() {
+        for &lms in &systems {
+            if let Some(found) = lms.read_download(level)? {
+                return Ok((Source::Lms(lms), found));
+            }
+        }
+    }
+    let class = inner.as_ref().filter(|inner| plain::is_wrapped(top, inner, own_name));
+    Ok((Source::Folder, plain::read(class.unwrap_or(top))))
+}
+
+fn unclaimed(bulk: &Bulk, found: &Found, source: Source) -> Vec<Unclaimed> {
+    let mut is_claimed = vec![false; bulk.entries.len()];
+    let parts = found.attempts.iter().flat_map(|attempt| &attempt.share.parts);
+    for entry in parts.map(|part| part.entry).chain(found.metadata_entries.iter().copied()) {
+        is_claimed[entry] = true;
+    }
+    let why = match source {
+        Source::Folder => "it is not a student's folder, zip or source file".to_owned(),
+        Source::Lms(lms) => {
+            format!("its name is not one that {} gives to a student's file", lms.name())
+        }
+    };
+    (bulk.entries.iter().zip(is_claimed))
+        .filter(|(entry, is_claimed)| {
+            !is_claimed && (!entry.is_folder() || entry.problem.is_some())
+        })
+        .map(|(entry, _)| Unclaimed {
+            path: entry.path.clone(),
+            why: entry.problem.clone().unwrap_or_else(|| why.clone()),
+        })
+        .collect()
+}
+
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Regular expressions from which the tests of each system draw the names in a download.
+#[cfg(test)]
+pub mod samples {
+    pub const FILE: &str = "[a-zé学][a-zA-Z0-9é学 _.-]{0,12}\\.py";
+    pub const PERSON: &str = "[A-Zé学][a-zé学'-]{1,6} [A-Z][a-z]{1,6}";
+    /// Pieces of names in any order.
+    pub const JUMBLE: &str = "(_|_|-| - |\\.|[0-9]{1,4}|a|学|LATE|anon|text\\.html|_attempt_2026-03-04-21-05-09|_assignsubmission_|Mar 4, 2026 905 PM){0,12}";
+}

@@ -1,0 +1,262 @@
+//! Writes grades and comments into the gradebook that the instructor downloaded.
+
+use super::column::{self, Column};
+use super::feedback::as_html;
+use super::outcome::{Topic, Upload};
+use super::{Export, Grade};
+use crate::diagnostic::Diagnostic;
+use crate::lms::names::squash;
+use crate::lms::roster::{self, Person, Roster, is_filled, share_id, share_name};
+use crate::lms::sheet::{Edit, Row, Sheet, numbers};
+use crate::lms::{IdScope, Source, Student};
+
+/// What a gradebook writes in place of the grade of someone who need not do the work.
+const EXCUSED: [&str; 4] = ["ex", "excused", "exempt", "exempted"];
+
+/// A gradebook that is being filled in.
+struct Filler<'a> {
+    export: &'a Export<'a>,
+    sheet: &'a Sheet,
+    column: Column,
+    uses_decimal_comma: bool,
+    edits: Vec<Edit>,
+    upload: Upload,
+    /// Set once some work may belong to a row that it was not matched with. Then nobody gets a 0.
+    has_unplaced_work: bool,
+}
+
+pub fn fill(export: &Export, sheet: &Sheet) -> Result<Upload, Diagnostic> {
+    let header = roster::find_header(sheet).map_err(|problem| {
+        Diagnostic::new(format!("{problem}. The file should be {}", export.to.description()))
+    })?;
+    let rows = &sheet.rows[header..];
+    let column = find_column(export, rows)?;
+    let mut upload = Upload { column: rows[0].cell(column.index).to_owned(), ..Upload::default() };
+    if rows[0].line > 1 {
+        upload.remark(format!(
+            "The header is in line {}. Remove the lines above it before you upload.",
+            rows[0].line
+        ));
+    }
+    let mut filler = Filler {
+        export,
+        sheet,
+        column,
+        uses_decimal_comma: numbers::uses_decimal_comma(rows, sheet.delimiter),
+        edits: Vec::new(),
+        upload,
+        has_unplaced_work: false,
+    };
+    filler.fill(&Roster::of(sheet)?);
+    Ok(Upload { contents: sheet.edited(filler.edits), ..filler.upload })
+}
+
+/// `rows` starts with the header.
+fn find_column(export: &Export, rows: &[Row]) -> Result<Column, Diagnostic> {
+    let (header, to) = (&rows[0], export.to);
+    let all: Vec<Column> =
+        (0..header.cells.len()).filter_map(|index| to.grade_column(rows, index)).collect();
+    match &all[..] {
+        [] => Err(Diagnostic::new(format!(
+            "no column holds points as {} writes them; check --to, or download {}",
+            to.name(),
+            to.description()
+        ))),
+        [only] if export.column.is_none() => Ok(only.clone()),
+        _ => column::choose(&all, header, export.column.unwrap_or(export.grades.title)),
+    }
+}
+
+/// Each student as this gradebook may know them, with a team's members in place of the team.
+fn recipients<'a>(export: &'a Export) -> (Vec<Student>, Vec<&'a Grade<'a>>) {
+    let source = export.grades.source;
+    let knows_ids = match source.id_scope() {
+        IdScope::Institution => true,
+        IdScope::System => source.is(export.to),
+        IdScope::Download => false,
+    };
+    let mut all = Vec::new();
+    for grade in &export.grades.students {
+        let mut student = grade.student.clone();
+        if !student.members.is_empty() {
+            all.extend(student.members.into_iter().map(|member| (member, grade)));
+            continue;
+        }
+        // An id that means nothing here could equal someone else's, so the name takes its place.
+        if !knows_ids
+            && grade.has_work()
+            && let Some(name) = &student.name
+        {
+            student.id.clone_from(name);
+        }
+        all.push((student, grade));
+    }
+    all.into_iter().unzip()
+}
+
+impl Filler<'_> {
+    fn fill(&mut self, roster: &Roster) {
+        let (students, grades) = recipients(self.export);
+        let mut has_row = vec![false; students.len()];
+        let mut without_work = Vec::new();
+        for (person, assigned) in roster.people.iter().zip(roster.assign(&students)) {
+            let Some(index) = assigned else {
+                without_work.push((person, Topic::NoStudent));
+                continue;
+            };
+            has_row[index] = true;
+            if grades[index].has_work() {
+                self.mention_doubtful_match(person, &students[index]);
+                self.give_grade(person, grades[index]);
+            } else {
+                without_work.push((person, Topic::Missing));
+            }
+        }
+        for index in (0..students.len()).filter(|index| !has_row[*index]) {
+            if grades[index].has_work() {
+                self.has_unplaced_work = true;
+                self.upload.mention(Topic::NoRow, &students[index]);
+            } else {
+                self.upload.mention(Topic::Missing, &students[index]);
+            }
+        }
+        for (person, topic) in without_work {
+            self.settle_absence(person, topic);
+        }
+    }
+
+    fn mention_doubtful_match(&mut self, person: &Person, student: &Student) {
+        let (listed, source) = (&person.student, self.export.grades.source);
+        if person.is_in_team(student) {
+            return;
+        }
+        if !share_id(listed, student) {
+            // Where no gradebook knows the download's ids, every match is by name.
+            if source.id_scope() != IdScope::Download {
+                self.upload.mention(Topic::MatchedByName, listed);
+            }
+            return;
+        }
+        let may_be_team = matches!(source, Source::Lms(lms) if lms.gives_teams_a_members_id());
+        let names_differ = listed.name.is_some() && !share_name(listed, student);
+        if may_be_team
+            && names_differ
+            && let Some(name) = &student.name
+        {
+            let doubt = format!(
+                "The work came under the name {name}. If that is a group, give `grade` a --roster with a `group` column, so that every member gets the grade."
+            );
+            self.upload.mention_with(Topic::Doubt, listed, &doubt);
+            self.has_unplaced_work = true;
+        }
+    }
+
+    fn give_grade(&mut self, person: &Person, grade: &Grade) {
+        let (row, student) = (self.row_of(person), &person.student);
+        if EXCUSED.contains(&squash(self.old_grade(row)).as_str()) {
+            self.upload.mention(Topic::Excused, student);
+            return;
+        }
+        let Some(points) = self.export.release(grade.score, student, &mut self.upload) else {
+            return;
+        };
+        let points = self.fit_to_maximum(points, row, student);
+        if self.column.is_locked(&self.sheet.rows[row]) {
+            self.upload.mention(Topic::Locked, student);
+            return;
+        }
+        self.set_grade(row, points, student);
+        if let Some(comment) = grade.comment.filter(|comment| !comment.trim().is_empty()) {
+            self.add_feedback(row, comment);
+        }
+    }
+
+    /// Gives a 0 to a row without work, if that was asked for and is certain to be right.
+    fn settle_absence(&mut self, person: &Person, topic: Topic) {
+        let (row, student) = (self.row_of(person), &person.student);
+        let old = self.old_grade(row).to_owned();
+        let cells = &self.sheet.rows[row];
+        if !self.export.zeroes_missing {
+            self.upload.mention(topic, student);
+        } else if is_filled(&old) {
+            // A grade, an excuse or `Needs Grading`: the LMS knows more than the download did.
+            self.upload.mention_with(topic, student, &old);
+        } else if self.has_unplaced_work || self.export.to.lists_as_submitted(cells) {
+            self.upload.mention(Topic::ZeroWithheld, student);
+        } else if self.column.is_locked(cells) {
+            self.upload.mention(Topic::Locked, student);
+        } else {
+            self.set_grade(row, 0.0, student);
+            self.upload.mention(Topic::Zeroed, student);
+        }
+    }
+
+    /// Scales points from the spec's maximum to the gradebook's.
+    fn fit_to_maximum(&mut self, points: f64, row: usize, student: &Student) -> f64 {
+        let own_maximum = self.export.grades.max_score;
+        let show = |points| numbers::show(points, false);
+        let maximum = match self.column.maximum(&self.sheet.rows[row]) {
+            Some(maximum) if own_maximum > 0.0 => maximum,
+            _ => {
+                self.upload.remark(format!(
+                    "The gradebook gives no maximum, so the scores are out of {}.",
+                    show(own_maximum)
+                ));
+                return points;
+            }
+        };
+        if maximum != own_maximum {
+            self.upload.remark(format!(
+                "Scores out of {} were scaled to the gradebook's {}.",
+                show(own_maximum),
+                show(maximum)
+            ));
+        }
+        let scaled = points * maximum / own_maximum;
+        // A smaller excess is lost in rounding to two decimals.
+        if scaled < maximum + 0.005 {
+            return scaled;
+        }
+        let (kept, detail) = self.export.to.over_maximum(scaled, maximum);
+        let detail = format!("{} {detail}", show(scaled));
+        self.upload.mention_with(Topic::OverMaximum, student, &detail);
+        kept
+    }
+
+    fn set_grade(&mut self, row: usize, points: f64, student: &Student) {
+        let show = |points| numbers::show(points, self.uses_decimal_comma);
+        let (old, new) = (numbers::parse(self.old_grade(row)).map(show), show(points));
+        if let Some(old) = old.filter(|old| *old != new) {
+            self.upload.mention_with(Topic::Replaced, student, &format!("{old} by {new}"));
+        }
+        self.edits.push(Edit { row, column: self.column.index, text: new });
+        self.upload.grades += 1;
+    }
+
+    /// Feedback that is already there stays.
+    fn add_feedback(&mut self, row: usize, comment: &str) {
+        let Some(column) = self.column.feedback_column else {
+            let remark = "The file has no column for feedback, so comments were left out.";
+            self.upload.remark(remark.into());
+            return;
+        };
+        let old = self.sheet.rows[row].cell(column);
+        let new = as_html(comment, self.sheet.is_unicode());
+        if old.contains(&new) {
+            return;
+        }
+        let text = if old.is_empty() { new } else { format!("{old}<br>{new}") };
+        self.edits.push(Edit { row, column, text });
+        if let Some(column) = self.column.feedback_format_column {
+            self.edits.push(Edit { row, column, text: "HTML".into() });
+        }
+    }
+
+    fn row_of(&self, person: &Person) -> usize {
+        self.sheet.rows.partition_point(|row| row.line < person.line)
+    }
+
+    fn old_grade(&self, row: usize) -> &str {
+        self.sheet.rows[row].cell(self.column.index)
+    }
+}

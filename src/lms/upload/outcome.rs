@@ -1,0 +1,93 @@
+//! The file to upload, and what the instructor should know about it.
+
+use crate::lms::Student;
+
+#[derive(Default)]
+pub struct Upload {
+    pub contents: Vec<u8>,
+    /// The header of the column that was filled in.
+    pub column: String,
+    /// How many grades were written.
+    pub grades: usize,
+    pub remarks: Vec<String>,
+    /// Sorted by topic.
+    pub mentions: Vec<Mention>,
+}
+
+/// A student whom the instructor is told about.
+pub struct Mention {
+    pub topic: Topic,
+    pub text: String,
+}
+
+/// Why someone is named. From `ZeroWithheld` on, each means that a grade did not go out.
+#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Topic {
+    Replaced,
+    MatchedByName,
+    Excused,
+    OverMaximum,
+    Partial,
+    NoStudent,
+    Missing,
+    Zeroed,
+    Doubt,
+    ZeroWithheld,
+    Locked,
+    NoRow,
+    Manual,
+    Unmarked,
+    Error,
+}
+
+impl Upload {
+    /// Whether every grade that should go out did.
+    pub fn is_complete(&self) -> bool {
+        self.mentions.iter().all(|mention| mention.topic < Topic::ZeroWithheld)
+    }
+
+    /// Adds a remark on the whole upload, unless it was made before.
+    pub(super) fn remark(&mut self, remark: String) {
+        if !self.remarks.contains(&remark) {
+            self.remarks.push(remark);
+        }
+    }
+
+    pub(super) fn mention(&mut self, topic: Topic, student: &Student) {
+        self.mentions.push(Mention { topic, text: student.label() });
+    }
+
+    pub(super) fn mention_with(&mut self, topic: Topic, student: &Student, detail: &str) {
+        self.mentions.push(Mention { topic, text: format!("{}: {detail}", student.label()) });
+    }
+}
+
+impl Topic {
+    pub fn heading(self) -> &'static str {
+        match self {
+            Topic::Replaced => "An earlier grade was replaced",
+            Topic::MatchedByName => "Matched by name, as no id fits",
+            Topic::Excused => "Excused in the gradebook, and left so",
+            Topic::OverMaximum => "Over the maximum",
+            Topic::Partial => "Exported with the points so far, as a manual line is open",
+            Topic::NoStudent => "Rows that match no submission, left as they were",
+            Topic::Missing => "Handed in nothing, left as they were",
+            Topic::Zeroed => "Given 0, as no submission was found",
+            Topic::Doubt => "Check before you upload",
+            Topic::ZeroWithheld => "Not given 0, as they may have handed in work",
+            Topic::Locked => {
+                "Not exported, as the grade is locked; unlock it and download the file again"
+            }
+            Topic::NoRow => {
+                "Not exported, as no single row matches; give `grade` a --roster with their ids"
+            }
+            Topic::Manual => {
+                "Not exported, as a manual line is open; mark it in `review`, or add --partial"
+            }
+            Topic::Unmarked => {
+                "Not exported, as no test could be graded; mark the work in `review`"
+            }
+            Topic::Error => "Not exported, as grading ended in an error; mend it and grade again",
+        }
+    }
+}

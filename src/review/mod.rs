@@ -1,0 +1,6 @@
+//! Marking in the browser: a server on loopback, the requests that it answers, and the page.
+
+mod api;
+mod server;
+
+pub use server::Server;
