@@ -6,7 +6,8 @@ use std::path::Path;
 use jiff::ZonedDateTime;
 
 use super::late::{Deadline, Lateness};
-use super::store::{Entry, Settings};
+use super::record::Entry;
+use super::settings::Settings;
 use crate::diagnostic::Diagnostic;
 use crate::lms::times::TimeReader;
 use crate::lms::{Person, Roster, Student, share_name};

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::StudentGrade;
 use crate::hash::Hash;
 use crate::result::{Status, TestResult};
 use crate::text::visible;
@@ -12,7 +11,7 @@ pub struct Group {
     pub test: usize,
     /// Indexes of students.
     pub members: Vec<usize>,
-    /// The result of the first.
+    /// The result of the first member.
     pub example: TestResult,
 }
 
@@ -45,16 +44,16 @@ fn without_places(message: &str) -> String {
     kept + rest
 }
 
-/// In the order of the tests, and within a test the largest first. `result` is asked for each
-/// example, by student and test.
+/// The groups in the order of the tests, and within a test the largest first. `students` gives each
+/// student's [`behaviour`] in each test. `result` is asked for each example, by student and test.
 pub fn find<E>(
-    grades: &[StudentGrade],
+    students: impl Iterator<Item = Vec<Option<Hash>>>,
     result: impl Fn(usize, usize) -> Result<TestResult, E>,
 ) -> Result<Vec<Group>, E> {
     let mut members: BTreeMap<(usize, Hash), Vec<usize>> = BTreeMap::new();
-    for (student, grade) in grades.iter().enumerate() {
-        for (test, line) in grade.lines.iter().enumerate() {
-            if let Some(behaviour) = line.behaviour {
+    for (student, behaviours) in students.enumerate() {
+        for (test, behaviour) in behaviours.into_iter().enumerate() {
+            if let Some(behaviour) = behaviour {
                 members.entry((test, behaviour)).or_default().push(student);
             }
         }

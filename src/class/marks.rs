@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
 
-use super::store::Store;
+use super::store::{Lock, Store};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Problem;
 use crate::hash::Hash;
@@ -104,7 +104,7 @@ impl Marks {
         store: &Store,
         decide: impl FnOnce(&Self) -> Vec<Mark>,
     ) -> Result<usize, Problem> {
-        let _lock = store.lock("marks")?;
+        let _lock = store.lock(Lock::Marks)?;
         let marks = Self::read(store)?;
         let mut file: DocumentMut =
             marks.document.text.parse().map_err(|error| Diagnostic::new(format!("{error}")))?;

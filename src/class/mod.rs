@@ -1,29 +1,66 @@
-//! Many submissions: the results folder, marks, lateness and the pages.
+//! Many submissions: the results folder, lateness, marks, pages, shards and Slurm.
+//!
+//! A [`Run`] grades a download into a results folder, and [`merge()`] joins the folders of shards.
+//! Both end by publishing a [`Class`], which [`Class::open`] reads back for marking and export.
 
 mod enrol;
 mod export;
-mod grade;
+mod grades_table;
+mod grading;
 mod groups;
 mod late;
+mod locked_folder;
 mod marks;
+mod merge;
 mod moves;
+mod overview;
 mod pages;
 mod publish;
-mod shards;
+mod record;
+mod run;
+mod settings;
+mod shard;
 mod slurm;
 mod store;
 mod student_grade;
 mod summary;
+mod tally;
 
-pub use enrol::entries;
-pub use grade::{Grading, Tally};
+use groups::Group;
 pub use late::LateRules;
 pub use marks::{Mark, Marks};
-pub use publish::Class;
-pub use shards::{Shard, Shards};
-pub use slurm::Array;
-pub use store::{FORMAT, RECORD, Record, Settings, Store, TestInfo};
-pub use student_grade::{State, StudentGrade};
+pub use merge::merge;
+pub use moves::Changes;
+use record::Record;
+pub use record::TestInfo;
+pub use run::{Finished, GradedRun, Request, Run, Scope};
+pub use settings::GivenSettings;
+pub use shard::Shard;
+pub use slurm::SlurmOptions;
+pub use store::{Lock, Store};
+pub use student_grade::StudentGrade;
+use student_grade::{Line, State};
 pub use summary::Summary;
+pub use tally::Tally;
 
-use crate::fault::Problem;
+/// A class that has been graded, with its marks applied.
+pub struct Class {
+    pub store: Store,
+    pub record: Record,
+    pub marks: Marks,
+    /// One for each entry of the record.
+    pub grades: Vec<StudentGrade>,
+    pub groups: Vec<Group>,
+}
+
+impl Class {
+    /// Whether the grader failed for anyone.
+    pub fn has_error(&self) -> bool {
+        self.grades.iter().any(|grade| grade.state == State::Error)
+    }
+
+    /// One line for each student who handed in work.
+    fn lines_of_test(&self, test: usize) -> impl Iterator<Item = &Line> {
+        self.grades.iter().filter_map(move |grade| grade.lines.get(test))
+    }
+}

@@ -8,6 +8,7 @@ use super::Class;
 
 pub const PUBLISHED: &str = "published.json";
 
+/// `published.json`: the scores as they were last written.
 #[derive(Default, Deserialize, Serialize)]
 pub struct Published {
     tests: Vec<String>,
@@ -17,6 +18,13 @@ pub struct Published {
 /// The total, the penalty, and the score in each test.
 type Scores = (Option<f64>, f64, Vec<Option<f64>>);
 
+pub struct Changes {
+    pub moves: Vec<Move>,
+    /// Students of the last run who are not in this one.
+    pub gone: Vec<String>,
+}
+
+/// A change in one student's score.
 #[derive(Serialize)]
 pub struct Move {
     pub student: String,
@@ -43,7 +51,12 @@ impl Published {
         Self { tests: tests.collect(), students: students.collect() }
     }
 
-    pub fn moves_to(&self, new: &Self) -> Vec<Move> {
+    pub fn changes_to(&self, new: &Self) -> Changes {
+        let gone = self.students.keys().filter(|id| !new.students.contains_key(*id));
+        Changes { moves: self.moves_to(new), gone: gone.cloned().collect() }
+    }
+
+    fn moves_to(&self, new: &Self) -> Vec<Move> {
         let removed = self.tests.iter().filter(|name| !new.tests.contains(name));
         let place = |tests: &[String], name| tests.iter().position(|known| known == name);
         let places: Vec<_> = (new.tests.iter().chain(removed))
@@ -69,10 +82,5 @@ impl Published {
             }
         }
         moves
-    }
-
-    /// Those who are not in `new`.
-    pub fn gone_from(&self, new: &Self) -> Vec<String> {
-        self.students.keys().filter(|id| !new.students.contains_key(*id)).cloned().collect()
     }
 }

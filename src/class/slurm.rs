@@ -4,14 +4,18 @@
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
-use super::shards::Shard;
-use super::{Grading, Problem, Tally};
+use super::grading::Grading;
+use super::shard::Shard;
+use super::store::Store;
+use super::tally::Tally;
 use crate::fault::{Fault, OrFault};
 use crate::sandbox::check_interrupt;
 use crate::text::clip;
 
+const STUDENTS_PER_TASK: usize = 25;
+const MOST_USUAL_TASKS: usize = 100;
 /// How many arrays in a row may end without a single new result.
 const FRUITLESS_ROUNDS: usize = 3;
 const LOOK_EVERY: Duration = Duration::from_millis(250);
@@ -20,95 +24,95 @@ const ASK_EVERY: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(30
 const LOGS: &str = "slurm";
 const JOB_FILE: &str = "slurm/job";
 
-pub struct Array<'a> {
-    pub grading: &'a Grading<'a>,
-    pub tasks: usize,
-    /// More options for `sbatch`.
-    pub options: &'a [String],
+pub struct SlurmOptions<'a> {
     /// What each task runs, followed by its shard.
     pub command: Vec<OsString>,
+    /// The size of the array. `None` chooses one by the size of the class.
+    pub tasks: Option<usize>,
+    pub cpus_per_task: usize,
+    /// More options for `sbatch`.
+    pub sbatch: &'a [String],
 }
 
-/// A job that is cancelled unless it has been seen to end.
-struct Job(Option<String>);
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.0.iter().for_each(|id| drop(slurm("scancel", &[id])));
+/// Submits arrays until each student has a result.
+/// `on_progress` is told how many have one, and the id of each new job.
+pub fn grade(
+    grading: &Grading,
+    options: &SlurmOptions,
+    on_progress: impl Fn(usize, Option<&str>),
+) -> Result<Tally, Fault> {
+    let (store, students) = (grading.store, &grading.download.students);
+    let logs = store.path(LOGS);
+    std::fs::create_dir_all(&logs).or_setup("make the folder for Slurm's logs")?;
+    cancel_leftover(store);
+    let mut tally = Tally::default();
+    let mut waiting = Vec::new();
+    for (index, student) in students.iter().enumerate() {
+        let plan = grading.plan(index);
+        tally += plan.tally();
+        if !plan.is_done() {
+            waiting.push(Waiting { index, id: &student.id, since: store.result_time(&student.id) });
+        }
     }
+    let usual_tasks = students.len().div_ceil(STUDENTS_PER_TASK).clamp(1, MOST_USUAL_TASKS);
+    let array = Array { store, options, tasks: options.tasks.unwrap_or(usual_tasks) };
+    let mut fruitless_rounds = 0;
+    while !waiting.is_empty() {
+        let before = waiting.len();
+        let mut job = array.submit(&waiting)?;
+        on_progress(students.len() - waiting.len(), Some(&job.id));
+        while !job.has_ended {
+            std::thread::sleep(LOOK_EVERY);
+            check_interrupt()?;
+            if waiting.is_empty() || job.is_time_to_ask() {
+                job.ask();
+            }
+            store.refresh();
+            waiting.retain(|student| store.result_time(student.id) == student.since);
+            on_progress(students.len() - waiting.len(), None);
+        }
+        fruitless_rounds = if waiting.len() < before { 0 } else { fruitless_rounds + 1 };
+        if fruitless_rounds == FRUITLESS_ROUNDS {
+            let said = first_error(&logs, &job.id)
+                .map(|line| format!(" (one said: {})", clip(&line, 400)));
+            return Err(Fault::Setup(format!(
+                "Slurm's tasks keep ending with {} students ungraded{}. Their logs are in {}.",
+                waiting.len(),
+                said.unwrap_or_default(),
+                logs.display()
+            )));
+        }
+    }
+    let _ = std::fs::remove_file(store.path(JOB_FILE));
+    Ok(tally)
+}
+
+/// A student whose result a task has yet to write.
+struct Waiting<'a> {
+    /// In the download.
+    index: usize,
+    id: &'a str,
+    /// The time of their old result, so that it is not taken for a new one.
+    since: Option<SystemTime>,
+}
+
+struct Array<'a> {
+    store: &'a Store,
+    options: &'a SlurmOptions<'a>,
+    tasks: usize,
 }
 
 impl Array<'_> {
-    /// `show` is told how many students have their result, and of each array that is submitted.
-    pub fn run(&self, show: impl Fn(usize, Option<&str>)) -> Result<Tally, Problem> {
-        let store = self.grading.store;
-        std::fs::create_dir_all(store.path(LOGS)).or_setup("make the folder for Slurm's logs")?;
-        self.cancel_leftover();
-        let everyone = self.grading.download.students.len();
-        let result_time =
-            |student: usize| store.result_time(&self.grading.download.students[student].id);
-        let mut tally = Tally::default();
-        // Each with the time of the result that it had, so that an earlier error is not taken for a new one.
-        let mut waiting = Vec::new();
-        for student in 0..everyone {
-            let plan = self.grading.plan(student);
-            tally += plan.tally();
-            waiting.extend((!plan.is_done()).then(|| (student, result_time(student))));
-        }
-        let mut fruitless = 0;
-        while !waiting.is_empty() {
-            let before = waiting.len();
-            let id = self.submit(waiting.iter().map(|(student, _)| *student))?;
-            let mut job = Job(Some(id.clone()));
-            show(everyone - waiting.len(), Some(&id));
-            let (started, mut asked) = (Instant::now(), Instant::now());
-            while job.0.is_some() {
-                std::thread::sleep(LOOK_EVERY);
-                check_interrupt()?;
-                if waiting.is_empty()
-                    || asked.elapsed() > (started.elapsed() / 10).clamp(ASK_EVERY[0], ASK_EVERY[1])
-                {
-                    asked = Instant::now();
-                    job.0.take_if(|id| has_ended(id));
-                }
-                store.refresh();
-                waiting.retain(|(student, time)| result_time(*student) == *time);
-                show(everyone - waiting.len(), None);
-            }
-            fruitless = if waiting.len() < before { 0 } else { fruitless + 1 };
-            if fruitless == FRUITLESS_ROUNDS {
-                return Err(Fault::Setup(format!(
-                    "Slurm's tasks keep ending with {} students ungraded{}. Their logs are in {}.",
-                    waiting.len(),
-                    last_words(&store.path(LOGS), &id),
-                    store.path(LOGS).display()
-                ))
-                .into());
-            }
-        }
-        let _ = std::fs::remove_file(store.path(JOB_FILE));
-        Ok(tally)
-    }
-
-    /// The array of a run that was killed would work on beside this one's.
-    fn cancel_leftover(&self) {
-        let id = std::fs::read_to_string(self.grading.store.path(JOB_FILE));
-        if let Some(id) = id.ok().filter(|id| id.parse::<u64>().is_ok()) {
-            let _ = slurm("scancel", &["--name=gradelark", &id]);
-        }
-    }
-
-    /// Only the tasks that have one of `students`.
-    fn submit(&self, students: impl Iterator<Item = usize> + Clone) -> Result<String, Fault> {
-        let has_work = |number: &usize| {
-            students
-                .clone()
-                .any(|student| Shard { number: *number, count: self.tasks }.holds(student))
-        };
-        let tasks: Vec<String> =
-            (1..=self.tasks).filter(has_work).map(|number| number.to_string()).collect();
-        let store = self.grading.store;
-        let words: Vec<_> = self.command.iter().map(|word| word.to_string_lossy()).collect();
+    /// Submits only the tasks that have one of `students`.
+    fn submit(&self, students: &[Waiting]) -> Result<Job, Fault> {
+        let tasks: Vec<String> = (1..=self.tasks)
+            .map(|number| Shard { number, count: self.tasks })
+            .filter(|shard| students.iter().any(|student| shard.holds(student.index)))
+            .map(|shard| shard.number.to_string())
+            .collect();
+        let store = self.store;
+        let words: Vec<_> =
+            self.options.command.iter().map(|word| word.to_string_lossy()).collect();
         let command =
             shlex::try_join(words.iter().map(AsRef::as_ref)).or_setup("write the job script")?;
         let script = format!("#!/bin/sh\nexec {command} \"$SLURM_ARRAY_TASK_ID/{}\"\n", self.tasks);
@@ -123,47 +127,89 @@ impl Array<'_> {
             format!("--output={}/%A_%a.log", logs.to_string_lossy().replace('%', "%%")),
             logs.join("task.sh").to_string_lossy().into_owned(),
         ];
-        let output = slurm("sbatch", &[self.options, &own].concat()).map_err(|error| {
-            Fault::Setup(format!(
-                "could not run sbatch: {error}. Use --slurm on a node that can submit jobs."
-            ))
-        })?;
-        let printed = String::from_utf8_lossy(&output.stdout);
-        let id = printed
-            .lines()
-            .last()
-            .and_then(|line| line.split(';').next())
-            .filter(|id| id.parse::<u64>().is_ok());
-        let Some(id) = id.filter(|_| output.status.success()) else {
-            let said =
-                clip(&String::from_utf8_lossy(&output.stderr).trim().replace('\n', " "), 500);
-            return Err(Fault::Setup(format!(
-                "Slurm refused the job ({said}). Pass it options with --sbatch."
-            )));
-        };
+        // A later option wins, so the instructor's may change the processors but none of `own`.
+        let cpus = [format!("--cpus-per-task={}", self.options.cpus_per_task)];
+        let id = sbatch(&[&cpus, self.options.sbatch, &own].concat())?;
         store.write(JOB_FILE, id.as_bytes())?;
-        Ok(id.to_owned())
+        Ok(Job { id, has_ended: false, submitted: Instant::now(), asked: Instant::now() })
     }
+}
+
+/// When it is dropped, it is cancelled unless it has been seen to end.
+struct Job {
+    id: String,
+    has_ended: bool,
+    submitted: Instant,
+    asked: Instant,
+}
+
+impl Job {
+    fn is_time_to_ask(&self) -> bool {
+        let [shortest, longest] = ASK_EVERY;
+        self.asked.elapsed() > (self.submitted.elapsed() / 10).clamp(shortest, longest)
+    }
+
+    /// Asks the controller whether the job has ended. Without an answer it counts as running.
+    fn ask(&mut self) {
+        self.asked = Instant::now();
+        let Ok(output) = slurm("squeue", &["--noheader", "--format=%i", "--jobs", &self.id]) else {
+            return;
+        };
+        let is_unlisted = output.status.success() && output.stdout.trim_ascii().is_empty();
+        let is_forgotten = String::from_utf8_lossy(&output.stderr).contains("Invalid job id");
+        self.has_ended = is_unlisted || is_forgotten;
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        if !self.has_ended {
+            let _ = slurm("scancel", &[&self.id]);
+        }
+    }
+}
+
+/// The array of a run that was killed would work on beside this one's.
+fn cancel_leftover(store: &Store) {
+    if let Ok(id) = std::fs::read_to_string(store.path(JOB_FILE))
+        && is_job_id(&id)
+    {
+        let _ = slurm("scancel", &["--name=gradelark", &id]);
+    }
+}
+
+/// Returns the id of the job.
+fn sbatch(arguments: &[String]) -> Result<String, Fault> {
+    let output = slurm("sbatch", arguments).map_err(|error| {
+        Fault::Setup(format!(
+            "could not run sbatch: {error}. Use --slurm on a node that can submit jobs."
+        ))
+    })?;
+    // With `--parsable`, the last line reads `ID` or `ID;CLUSTER`.
+    let printed = String::from_utf8_lossy(&output.stdout);
+    let id = printed.lines().last().and_then(|line| line.split(';').next()).unwrap_or_default();
+    if !output.status.success() || !is_job_id(id) {
+        let said = clip(&String::from_utf8_lossy(&output.stderr).trim().replace('\n', " "), 500);
+        return Err(Fault::Setup(format!(
+            "Slurm refused the job ({said}). Pass it options with --sbatch."
+        )));
+    }
+    Ok(id.to_owned())
 }
 
 fn slurm(program: &str, arguments: &[impl AsRef<std::ffi::OsStr>]) -> std::io::Result<Output> {
     Command::new(program).args(arguments).stdin(Stdio::null()).output()
 }
 
-/// A controller that does not answer has not said so.
-fn has_ended(id: &str) -> bool {
-    slurm("squeue", &["--noheader", "--format=%i", "--jobs", id]).is_ok_and(|output| {
-        output.status.success() && output.stdout.trim_ascii().is_empty()
-            || String::from_utf8_lossy(&output.stderr).contains("Invalid job id")
-    })
+fn is_job_id(text: &str) -> bool {
+    text.parse::<u64>().is_ok()
 }
 
-fn last_words(logs: &Path, id: &str) -> String {
-    let entries = std::fs::read_dir(logs).into_iter().flatten().flatten();
+/// A line that speaks of an error, from the log of any task of the job.
+fn first_error(logs: &Path, id: &str) -> Option<String> {
+    let entries = std::fs::read_dir(logs).ok()?.flatten();
     let own =
         entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&format!("{id}_")));
     let mut texts = own.filter_map(|entry| std::fs::read_to_string(entry.path()).ok());
-    let line =
-        texts.find_map(|text| text.lines().find(|line| line.contains("error")).map(str::to_owned));
-    line.map(|line| format!(" (one said: {})", clip(&line, 400))).unwrap_or_default()
+    texts.find_map(|text| text.lines().find(|line| line.contains("error")).map(str::to_owned))
 }

@@ -1,6 +1,5 @@
 //! The results folder. Each file is replaced in one step, so a kill at any moment damages none.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -8,93 +7,29 @@ use std::time::{Duration, SystemTime};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::late::{LateRules, Lateness};
-use super::{Problem, Shard};
+use super::record::{FORMAT, Graded, Record};
+use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, OrFault};
 use crate::files::Draft;
 use crate::hash::Hash;
-use crate::lms::{Source, Student, Unclaimed};
-use crate::result::Report;
 use crate::sandbox::check_interrupt;
 
-/// The newest layout of the folder that this release reads.
-pub const FORMAT: u32 = 1;
-
-pub const RECORD: &str = "class.json";
+const RECORD: &str = "class.json";
 pub const GRADES: &str = "grades.csv";
 pub const INDEX: &str = "index.html";
 pub const FEEDBACK: &str = "feedback";
 const RESULTS: &str = "results";
 const DRAFTS: &str = ".drafts";
 
-/// `class.json`: the class as the last `grade` found it.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-pub struct Record {
-    pub format: u32,
-    /// False from the start of a `grade` until each student has a result.
-    pub is_complete: bool,
-    /// Set if only this part of the class was graded here.
-    pub shard: Option<Shard>,
-    pub title: String,
-    pub max_score: f64,
-    pub source: Source,
-    pub settings: Settings,
-    pub tests: Vec<TestInfo>,
-    pub entries: Vec<Entry>,
-    pub unclaimed: Vec<Unclaimed>,
+#[derive(Clone, Copy)]
+pub enum Lock {
+    /// For writing results, and the files that are made from them.
+    Grade,
+    /// For changing `marks.toml`, which may go on during a regrade.
+    Marks,
 }
 
-impl Record {
-    pub fn is_of_another_task(&self, other: &Record) -> bool {
-        let is_known = |name: &String| self.tests.iter().any(|test| test.name == *name);
-        self.title != other.title && !other.tests.iter().any(|test| is_known(&test.name))
-    }
-}
-
-/// The options that later runs keep unless they are given again.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
-pub struct Settings {
-    pub roster: Option<PathBuf>,
-    pub extensions: Option<PathBuf>,
-    pub late: LateRules,
-    pub releases_hidden: bool,
-}
-
-#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
-pub struct TestInfo {
-    pub name: String,
-    pub points: f64,
-    pub hidden: bool,
-    pub bonus: bool,
-    /// Whether it is a line of the rubric, which is always a person's to mark.
-    pub is_rubric: bool,
-    pub key: Hash,
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Entry {
-    pub student: Student,
-    pub has_work: bool,
-    pub lateness: Lateness,
-}
-
-/// `results/STUDENT.json`
-#[derive(Deserialize, Serialize)]
-pub struct Graded {
-    pub format: u32,
-    pub student: String,
-    /// Of the student's own files.
-    pub submission: Hash,
-    /// For each test: a hash of the test, the submission, the interpreter and the grader.
-    pub keys: Vec<Hash>,
-    pub report: Report,
-    /// The spec's first file, if the work has none of that name.
-    pub lacks: Option<String>,
-    /// The student's text files, for the marker. `None` is a file that cannot be shown.
-    pub files: BTreeMap<String, Option<String>>,
-}
-
+/// The one field that a record of any format has.
 #[derive(Deserialize)]
 struct Version {
     format: u32,
@@ -119,30 +54,33 @@ impl Store {
     }
 
     /// Makes the folder if need be. One whose files it would overwrite must be its own.
-    pub fn create(folder: &Path) -> Result<Self, Problem> {
+    pub fn create(folder: &Path) -> Result<Self, Diagnostic> {
         let store = Self::at(folder);
         let is_own = store.path(DRAFTS).exists() || store.path(RECORD).exists();
-        let mut clashes =
-            [GRADES, INDEX, FEEDBACK, RESULTS].map(|name| store.path(name)).into_iter();
-        if let Some(clash) = clashes.find(|path| path.exists()).filter(|_| !is_own) {
-            let problem = "is not gradelark's, and would be overwritten; choose another --out";
-            return Err(format!("{} {problem}", clash.display()).into());
+        let written = [GRADES, INDEX, FEEDBACK, RESULTS].map(|name| store.path(name));
+        if !is_own && let Some(clash) = written.iter().find(|path| path.exists()) {
+            return Err(Diagnostic::new(format!(
+                "{} is not gradelark's, and would be overwritten; choose another --out",
+                clash.display()
+            )));
         }
         for part in [DRAFTS, RESULTS, FEEDBACK] {
             fs::create_dir_all(store.path(part)).map_err(|error| {
-                format!(
+                Diagnostic::new(format!(
                     "cannot make the folder {}: {error}; choose another --out",
                     folder.display()
-                )
+                ))
             })?;
         }
         Ok(store)
     }
 
-    pub fn open(folder: &Path) -> Result<Self, Problem> {
+    pub fn open(folder: &Path) -> Result<Self, Diagnostic> {
         if !folder.join(RECORD).exists() {
-            let mend = "name the folder that `gradelark grade --out` wrote";
-            return Err(format!("there are no results in {}; {mend}", folder.display()).into());
+            return Err(Diagnostic::new(format!(
+                "there are no results in {}; name the folder that `gradelark grade --out` wrote",
+                folder.display()
+            )));
         }
         Self::create(folder)
     }
@@ -152,27 +90,32 @@ impl Store {
     }
 
     /// Held until it is dropped or the process dies. `None` if another process has it.
-    pub fn try_lock(&self, name: &str) -> Result<Option<File>, Fault> {
+    pub fn try_lock(&self, lock: Lock) -> Result<Option<File>, Fault> {
+        let name = match lock {
+            Lock::Grade => ".grade.lock",
+            Lock::Marks => ".marks.lock",
+        };
         let attempt = format!("lock {}", self.folder.display());
-        let file = File::create(self.path(&format!(".{name}.lock"))).or_setup(&attempt)?;
+        let file = File::create(self.path(name)).or_setup(&attempt)?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => Ok(None),
             locked => locked.map(|()| Some(file)).or_setup(&attempt),
         }
     }
 
-    pub fn lock(&self, name: &str) -> Result<File, Fault> {
+    /// Waits for the lock, or for Ctrl-C.
+    pub fn lock(&self, lock: Lock) -> Result<File, Fault> {
         loop {
-            if let Some(lock) = self.try_lock(name)? {
-                return Ok(lock);
+            if let Some(held) = self.try_lock(lock)? {
+                return Ok(held);
             }
             check_interrupt()?;
             std::thread::sleep(Duration::from_millis(20));
         }
     }
 
-    /// Removes what a killed run was writing. A young draft may be a live one's.
-    pub fn sweep(&self) {
+    /// Removes what a killed run was writing. A recent draft may belong to a live run.
+    pub fn remove_stale_drafts(&self) {
         for draft in fs::read_dir(self.path(DRAFTS)).into_iter().flatten().flatten() {
             let age = draft.metadata().ok().and_then(|draft| draft.modified().ok()?.elapsed().ok());
             if age.is_some_and(|age| age > Duration::from_secs(600)) {
@@ -210,29 +153,36 @@ impl Store {
         serde_json::from_slice(&fs::read(self.path(name)).ok()?).ok()
     }
 
-    pub fn record(&self) -> Result<Option<Record>, Problem> {
+    /// `None` if nothing was graded here yet.
+    pub fn record(&self) -> Result<Option<Record>, Diagnostic> {
         let path = self.path(RECORD);
         match self.read::<Record>(RECORD) {
-            Some(record) if record.format == FORMAT => Ok(Some(record)),
-            None if !path.exists() => Ok(None),
-            _ => Err(match self.read::<Version>(RECORD).filter(|found| found.format != FORMAT) {
-                Some(Version { format }) => format!(
-                    "{} has format {format}, and this gradelark reads format {FORMAT}; install a newer one",
-                    self.folder.display()
-                ),
-                None => format!(
-                    "{} is damaged; delete it and run `gradelark grade` again, which keeps results and marks",
-                    path.display()
-                ),
-            }
-            .into()),
+            Some(record) if record.format == FORMAT => return Ok(Some(record)),
+            None if !path.exists() => return Ok(None),
+            _ => {}
         }
+        Err(Diagnostic::new(match self.read::<Version>(RECORD) {
+            Some(Version { format }) if format != FORMAT => format!(
+                "{} has format {format}, and this gradelark reads format {FORMAT}; install a newer one",
+                self.folder.display()
+            ),
+            _ => format!(
+                "{} is damaged; delete it and run `gradelark grade` again, which keeps results and marks",
+                path.display()
+            ),
+        }))
+    }
+
+    /// It changes with every `grade` and `merge`.
+    pub fn record_time(&self) -> Option<SystemTime> {
+        self.modified(RECORD)
     }
 
     pub fn save_record(&self, record: &Record) -> Result<(), Fault> {
         self.write_durably(RECORD, &json(record))
     }
 
+    /// `None` if the student has no result that can be read.
     pub fn graded(&self, student: &str) -> Option<Graded> {
         let graded: Graded = self.read(&result_file(student))?;
         (graded.format == FORMAT && graded.student == student).then_some(graded)
@@ -243,7 +193,11 @@ impl Store {
     }
 
     pub fn result_time(&self, student: &str) -> Option<SystemTime> {
-        self.path(&result_file(student)).metadata().ok()?.modified().ok()
+        self.modified(&result_file(student))
+    }
+
+    fn modified(&self, name: &str) -> Option<SystemTime> {
+        self.path(name).metadata().ok()?.modified().ok()
     }
 
     /// Listing a folder makes a network file system look at it afresh.
@@ -265,7 +219,8 @@ pub fn feedback_page(student: &str) -> String {
     format!("{FEEDBACK}/{}.html", file_stem(student))
 }
 
-/// The id itself where that is safe in any file system and in a link.
+/// The id itself where that is safe in any file system and in a link. Otherwise a hash keeps
+/// the names of two students apart.
 fn file_stem(id: &str) -> String {
     let keeps = |c: char| c.is_alphanumeric() || "-_.@".contains(c);
     let stem: String = id.chars().map(|c| if keeps(c) { c } else { '-' }).take(50).collect();

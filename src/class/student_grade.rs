@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::groups;
 use super::late::Lateness;
 use super::marks::{Mark, Marks};
-use super::store::{Entry, Graded};
+use super::record::{Entry, Graded};
 use crate::hash::Hash;
 use crate::lms::Student;
 use crate::result::{Isolation, Status, TestResult, rounded, show_points};
@@ -30,21 +30,23 @@ pub struct StudentGrade {
     /// The points of the open lines.
     pub pending: f64,
     pub lateness: Lateness,
-    /// What lateness took.
+    /// The points that lateness cost.
     pub penalty: f64,
-    /// The marker's, on the whole submission.
+    /// The marker's comment on the whole submission.
     pub comment: Option<String>,
     /// What the instructor should know before the grade goes out.
     pub doubts: Vec<String>,
+    /// The hash of the student's own files.
     pub submission: Hash,
     pub is_confined: bool,
     pub lines: Vec<Line>,
 }
 
+/// One test in a student's grade.
 #[derive(Serialize)]
 pub struct Line {
     pub status: Status,
-    /// With the mark, if there is one.
+    /// The marker's score if there is one, and else the grader's.
     pub score: Option<f64>,
     /// Whether a person has yet to decide.
     pub is_open: bool,
@@ -67,23 +69,20 @@ impl State {
 }
 
 impl StudentGrade {
+    /// `graded` is `None` if nothing was handed in.
     pub fn new(entry: &Entry, graded: Option<&Graded>, marks: &Marks) -> Self {
         let tests = graded.map_or(&[][..], |graded| &graded.report.tests);
         let submission = graded.map(|graded| graded.submission).unwrap_or_default();
         let mark = |test| marks.get(&entry.student.id, test);
         let lines: Vec<Line> =
             tests.iter().map(|test| Line::new(test, mark(Some(&test.name)), submission)).collect();
+        // One line without a score leaves the student without a total.
         let earned = graded.and(lines.iter().map(|line| line.score).sum::<Option<f64>>());
         let penalty = match (entry.lateness, earned) {
             (Lateness::Late { penalty, .. }, Some(earned)) => rounded(penalty.min(earned)),
             _ => 0.0,
         };
         let open = tests.iter().zip(&lines).filter(|(_, line)| line.is_open);
-        let stale = tests.iter().zip(&lines).filter_map(|(test, line)| {
-            Some(format!("Check the mark for “{}”: {}.", test.name, line.stale.as_ref()?))
-        });
-        let misnamed = graded.and_then(|graded| graded.lacks.as_ref());
-        let misnamed = misnamed.map(|file| format!("The work has no {file}. It may be misnamed."));
         Self {
             student: entry.student.clone(),
             state: match earned {
@@ -97,7 +96,7 @@ impl StudentGrade {
             lateness: entry.lateness,
             penalty,
             comment: mark(None).and_then(|mark| mark.comment.clone()),
-            doubts: stale.chain(doubt_about_time(entry)).chain(misnamed).collect(),
+            doubts: doubts(entry, graded, &lines),
             submission,
             is_confined: graded.is_none_or(|graded| {
                 graded.report.python.is_none() || graded.report.isolation == Isolation::Full
@@ -105,6 +104,26 @@ impl StudentGrade {
             lines,
         }
     }
+
+    pub(super) fn behaviours(&self) -> Vec<Option<Hash>> {
+        self.lines.iter().map(|line| line.behaviour).collect()
+    }
+}
+
+fn doubts(entry: &Entry, graded: Option<&Graded>, lines: &[Line]) -> Vec<String> {
+    let mut doubts = Vec::new();
+    for (test, line) in graded.iter().flat_map(|graded| &graded.report.tests).zip(lines) {
+        if let Some(why) = &line.stale {
+            doubts.push(format!("Check the mark for “{}”: {why}.", test.name));
+        }
+    }
+    if let Some(doubt) = doubt_about_time(entry) {
+        doubts.push(doubt);
+    }
+    if let Some(file) = graded.and_then(|graded| graded.lacks.as_ref()) {
+        doubts.push(format!("The work has no {file}. It may be misnamed."));
+    }
+    doubts
 }
 
 fn doubt_about_time(entry: &Entry) -> Option<String> {
@@ -119,21 +138,22 @@ fn doubt_about_time(entry: &Entry) -> Option<String> {
 impl Line {
     fn new(test: &TestResult, mark: Option<&Mark>, submission: Hash) -> Self {
         let marked = mark.and_then(|mark| mark.score);
-        let stale = mark.and_then(|mark| {
-            if mark.submission.is_some_and(|seen| seen != submission) {
-                return Some("the submission has changed since".to_owned());
-            }
-            let is_off = mark.out_of.is_some_and(|out_of| out_of != test.points)
-                || marked.is_some_and(|score| score > test.points);
-            is_off.then(|| format!("the test is now out of {}", show_points(test.points)))
-        });
         Self {
             status: test.status,
             score: marked.or(test.score),
             is_open: test.status == Status::Manual && marked.is_none(),
             mark: mark.cloned().map(Box::new),
-            stale,
+            stale: mark.and_then(|mark| why_stale(mark, test, submission)),
             behaviour: groups::behaviour(test),
         }
     }
+}
+
+fn why_stale(mark: &Mark, test: &TestResult, submission: Hash) -> Option<String> {
+    if mark.submission.is_some_and(|seen| seen != submission) {
+        return Some("the submission has changed since".to_owned());
+    }
+    let has_other_points = mark.out_of.is_some_and(|out_of| out_of != test.points)
+        || mark.score.is_some_and(|score| score > test.points);
+    has_other_points.then(|| format!("the test is now out of {}", show_points(test.points)))
 }

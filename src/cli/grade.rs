@@ -1,7 +1,6 @@
 //! `gradelark grade`
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -9,13 +8,14 @@ use clap::Args;
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::{Exit, Format, PythonOptions, bad_call, print, progress_bar, remark};
+use super::{Exit, Format, PythonOptions, print, progress_bar, remark};
 use crate::class::{
-    self, Array, Class, Grading, LateRules, Record, Settings, Shard, State, Store, Summary, Tally,
-    TestInfo,
+    Changes, Class, Finished, GivenSettings, GradedRun, LateRules, Request, Run, Scope, Shard,
+    SlurmOptions, Summary, Tally,
 };
-use crate::fault::{OrFault, Problem};
-use crate::lms::Download;
+use crate::diagnostic::Diagnostic;
+use crate::fault::{Fault, OrFault, Problem};
+use crate::python::Launch;
 use crate::spec::Spec;
 use crate::text::count;
 use crate::{parallel, report};
@@ -94,180 +94,136 @@ impl Grade {
     pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
         let spec = Spec::load(&self.spec)?;
         if spec.withheld > 0 {
-            return Err(bad_call(
-                "this is a students' bundle, which lacks the hidden tests; name the whole spec",
-            ));
+            let problem =
+                "this is a students' bundle, which lacks the hidden tests; name the whole spec";
+            return Err(Diagnostic::new(problem).into());
         }
         let launch = python.launch(&spec, &[self.submissions.clone(), self.out.clone()])?;
-        let earlier = Store::at(&self.out).record()?;
-        let settings = self
-            .kept
-            .over(earlier.as_ref().map(|record| record.settings.clone()).unwrap_or_default());
-        let sheets = settings.roster.iter().chain(&settings.extensions);
-        let left_out: Vec<PathBuf> = sheets.chain([&self.out]).cloned().collect();
-        let download = Download::open(&self.submissions, &spec, &left_out)?;
-        let record = Record {
-            format: class::FORMAT,
-            is_complete: false,
-            shard: self.machines.shard,
-            title: spec.title.clone(),
-            max_score: spec.max_score(),
-            source: download.source,
-            entries: class::entries(&download.students, &settings, spec.max_score())?,
-            settings,
-            tests: TestInfo::all_of(&spec, &launch),
-            unclaimed: download.unclaimed.clone(),
-        };
-        // A task works under the lock of the run that submitted it.
-        let (store, _lock) = match self.machines.task {
-            Some(_) if earlier.is_none_or(|earlier| earlier.tests != record.tests) => {
-                return Err(bad_call(
-                    "this node sees another spec, Python or compiler than the one that submitted the job",
-                ));
-            }
-            Some(_) => (Store::at(&self.out), None),
-            None => take_folder(&self.out, &record).map(|(store, lock)| (store, Some(lock)))?,
-        };
-        let grading = Grading {
+        let request = Request {
             spec: &spec,
-            download: &download,
-            store: &store,
-            launch,
+            launch: &launch,
             may_run_unconfined: self.allow_unconfined,
-            tests: &record.tests,
+            submissions: &self.submissions,
+            out: &self.out,
+            scope: self.machines.scope(),
         };
-        let part = self.machines.shard.or(self.machines.task);
-        let everyone = 0..download.students.len();
-        let students: Vec<usize> =
-            everyone.filter(|index| part.is_none_or(|part| part.holds(*index))).collect();
-        let progress = progress_bar("Grading", students.len());
-        let tally = if self.machines.slurm {
-            self.on_slurm(&grading, &progress)
+        let run = Run::begin(request, self.kept.settings(), || announce_wait(&self.out))?;
+        let submissions = run.submission_count();
+        let progress = progress_bar("Grading", submissions);
+        let graded = if self.machines.slurm {
+            self.grade_on_slurm(run, &launch, &progress)
         } else {
-            grading.run(
-                &students,
-                self.jobs.map_or_else(parallel::usual_jobs, NonZero::get),
-                || progress.inc(1),
-            )
+            let jobs = self.jobs.map_or_else(parallel::usual_jobs, NonZero::get);
+            run.grade_here(jobs, || progress.inc(1))
         };
         progress.finish_and_clear();
-        let tally = tally?;
-        let Some(part) = part else { return conclude(store, record, Some(tally), self.format) };
-        if self.machines.task.is_none() {
-            store.save_record(&Record { is_complete: true, ..record })?;
-        }
-        print(&match self.format {
-            Format::Text => {
-                format!("Shard {part}: {}. {tally}\n", count(students.len(), "submission"))
+        let graded = graded?;
+        let tally = graded.tally;
+        match graded.finish()? {
+            Finished::Class(class, changes) => {
+                print_summary(&class, Some(tally), changes, self.format)
             }
-            Format::Json => report::json(
-                &json!({ "shard": part, "submissions": students.len(), "tests": tally }),
-            ),
-        })?;
-        Ok(if tally.errors > 0 { Exit::Fault } else { Exit::Success })
+            Finished::Part(part) => print_part(part, submissions, tally, self.format),
+        }
     }
 
-    fn on_slurm(&self, grading: &Grading, progress: &ProgressBar) -> Result<Tally, Problem> {
-        let students = grading.download.students.len();
+    fn grade_on_slurm<'a>(
+        &self,
+        run: Run<'a>,
+        launch: &Launch,
+        progress: &ProgressBar,
+    ) -> Result<GradedRun<'a>, Problem> {
         let jobs = self.jobs.map_or(1, NonZero::get);
-        let own = std::env::current_exe().or_setup("find gradelark's own file")?;
-        // A task starts in this same folder, so relative paths hold.
-        let mut command: Vec<OsString> =
-            vec![own.into(), "grade".into(), format!("--jobs={jobs}").into()];
-        command.extend(["--python".into(), grading.launch.interpreter.executable.clone().into()]);
-        command.extend((!grading.launch.forks).then(|| "--no-fork".into()));
-        command.extend(self.allow_unconfined.then(|| "--allow-unconfined".into()));
-        let path = |path: &Path| path.as_os_str().to_owned();
-        command.extend([
-            path(&self.spec),
-            path(&self.submissions),
-            "--out".into(),
-            path(&self.out),
-            "--task".into(),
-        ]);
-        let array = Array {
-            grading,
-            tasks: self.machines.tasks.map_or(students.div_ceil(25).clamp(1, 100), usize::from),
-            options: &[vec![format!("--cpus-per-task={jobs}")], self.machines.sbatch.clone()]
-                .concat(),
-            command,
+        let options = SlurmOptions {
+            command: self.task_command(launch, jobs)?,
+            tasks: self.machines.tasks.map(usize::from),
+            cpus_per_task: jobs,
+            sbatch: &self.machines.sbatch,
         };
-        array.run(|done, job| {
+        let submissions = run.submission_count();
+        run.grade_on_slurm(&options, |done, new_job| {
             progress.set_position(done as u64);
-            if let Some(job) = job {
-                progress.suspend(|| {
-                    remark(&format!("Submitted Slurm job {job}. {done} of {students} are graded."))
-                });
+            if let Some(job) = new_job {
+                let text =
+                    format!("Submitted Slurm job {job}. {done} of {submissions} are graded.");
+                progress.suspend(|| remark(&text));
             }
         })
     }
-}
 
-/// Waits for its turn in a results folder, and notes that work on `record` has begun.
-pub(super) fn take_folder(folder: &Path, record: &Record) -> Result<(Store, File), Problem> {
-    let store = Store::create(folder)?;
-    let lock = match store.try_lock("grade")? {
-        Some(lock) => lock,
-        None => {
-            remark(&format!("Waiting for another gradelark in {}.", folder.display()));
-            store.lock("grade")?
+    /// This command as a Slurm task runs it, but for the value of `--task`.
+    /// A task starts in this same folder, so relative paths hold.
+    fn task_command(&self, launch: &Launch, jobs: usize) -> Result<Vec<OsString>, Fault> {
+        let own = std::env::current_exe().or_setup("find gradelark's own file")?;
+        let mut command = vec![own.into(), "grade".into(), format!("--jobs={jobs}").into()];
+        command.extend(["--python".into(), launch.interpreter.executable.clone().into()]);
+        if !launch.forks {
+            command.push("--no-fork".into());
         }
-    };
-    match store.record()? {
-        Some(earlier) if earlier.is_of_another_task(record) => Err(bad_call(&format!(
-            "{} holds the results of “{}”; choose another --out",
-            folder.display(),
-            earlier.title
-        ))),
-        _ => {
-            store.sweep();
-            store.save_record(record)?;
-            Ok((store, lock))
+        if self.allow_unconfined {
+            command.push("--allow-unconfined".into());
         }
+        command.extend([self.spec.clone().into(), self.submissions.clone().into()]);
+        command.extend(["--out".into(), self.out.clone().into(), "--task".into()]);
+        Ok(command)
     }
 }
 
-/// Publishes a class in which everyone has a result, and prints the summary.
-pub(super) fn conclude(
-    store: Store,
-    record: Record,
-    tally: Option<Tally>,
-    format: Format,
-) -> Result<Exit, Problem> {
-    let (class, changes) = Class::publish(store, Record { is_complete: true, ..record })?;
-    class.store.save_record(&class.record)?;
-    let summary = Summary::new(&class, tally, changes);
-    print(&match format {
-        Format::Text => summary.text(&class),
-        Format::Json => report::json(&summary),
-    })?;
-    let has_error = class.grades.iter().any(|grade| grade.state == State::Error);
-    Ok(if has_error { Exit::Fault } else { Exit::Success })
+impl Machines {
+    fn scope(&self) -> Scope {
+        match (self.task, self.shard) {
+            (Some(task), shard) => Scope::Task(shard.unwrap_or(task)),
+            (None, Some(shard)) => Scope::Shard(shard),
+            (None, None) => Scope::Class,
+        }
+    }
 }
 
 impl Kept {
-    fn over(&self, earlier: Settings) -> Settings {
-        let text = |given: &Option<String>, earlier: Option<String>| {
-            given.clone().or(earlier).filter(|text| text != "none")
-        };
-        let file = |given: &Option<PathBuf>, earlier| match given {
-            Some(path) if path == Path::new("none") => None,
-            Some(path) => std::path::absolute(path).ok(),
-            None => earlier,
-        };
-        // Without a due time, the rest of the rules has no meaning.
-        let is_cleared = self.due.as_deref() == Some("none");
-        let late = if is_cleared { LateRules::default() } else { earlier.late };
-        Settings {
-            roster: file(&self.roster, earlier.roster),
-            extensions: file(&self.extensions, earlier.extensions.filter(|_| !is_cleared)),
+    fn settings(&self) -> GivenSettings {
+        GivenSettings {
+            roster: self.roster.clone(),
+            extensions: self.extensions.clone(),
             late: LateRules {
-                due: text(&self.due, late.due),
-                zone: text(&self.zone, late.zone),
-                grace: text(&self.grace, late.grace),
-                penalty: text(&self.penalty, late.penalty),
+                due: self.due.clone(),
+                zone: self.zone.clone(),
+                grace: self.grace.clone(),
+                penalty: self.penalty.clone(),
             },
-            releases_hidden: self.release_hidden.unwrap_or(earlier.releases_hidden),
+            releases_hidden: self.release_hidden,
         }
     }
+}
+
+pub(super) fn announce_wait(folder: &Path) {
+    remark(&format!("Waiting for another gradelark in {}.", folder.display()));
+}
+
+pub(super) fn print_summary(
+    class: &Class,
+    tally: Option<Tally>,
+    changes: Changes,
+    format: Format,
+) -> Result<Exit, Problem> {
+    let summary = Summary::new(class, tally, changes);
+    print(&match format {
+        Format::Text => summary.text(class),
+        Format::Json => report::json(&summary),
+    })?;
+    Ok(if class.has_error() { Exit::Fault } else { Exit::Success })
+}
+
+fn print_part(
+    part: Shard,
+    submissions: usize,
+    tally: Tally,
+    format: Format,
+) -> Result<Exit, Problem> {
+    print(&match format {
+        Format::Text => format!("Shard {part}: {}. {tally}\n", count(submissions, "submission")),
+        Format::Json => {
+            report::json(&json!({ "shard": part, "submissions": submissions, "tests": tally }))
+        }
+    })?;
+    Ok(if tally.errors > 0 { Exit::Fault } else { Exit::Success })
 }

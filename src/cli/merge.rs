@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::grade::{conclude, take_folder};
+use super::grade::{announce_wait, print_summary};
 use super::{Exit, Format};
-use crate::class::Shards;
+use crate::class::merge;
 use crate::fault::Problem;
 
 #[derive(Args)]
@@ -24,9 +24,7 @@ pub struct Merge {
 
 impl Merge {
     pub(super) fn run(&self) -> Result<Exit, Problem> {
-        let shards = Shards::open(&self.shards)?;
-        let (store, _lock) = take_folder(&self.out, &shards.record)?;
-        shards.copy_results(&store)?;
-        conclude(store, shards.record, None, self.format)
+        let (class, changes) = merge(&self.shards, &self.out, || announce_wait(&self.out))?;
+        print_summary(&class, None, changes, self.format)
     }
 }

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::class::{Class, Mark, Marks, RECORD, StudentGrade, TestInfo};
+use crate::class::{Class, Lock, Mark, Marks, Store, StudentGrade, TestInfo};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Problem;
 use crate::hash::Hash;
@@ -34,7 +34,7 @@ pub struct Change {
 
 impl Api {
     pub fn open(folder: &Path) -> Result<Self, Problem> {
-        let graded_at = graded_at(folder);
+        let graded_at = Store::at(folder).record_time();
         Ok(Self { class: Class::open(folder)?, graded_at })
     }
 
@@ -45,8 +45,8 @@ impl Api {
     /// Takes in any regrade and any new mark. Returns false if a `grade` is at work, which will
     /// publish the marks itself.
     fn catch_up(&mut self) -> Result<bool, Problem> {
-        let Some(lock) = self.class.store.try_lock("grade")? else { return Ok(false) };
-        if graded_at(self.folder()) == self.graded_at {
+        let Some(lock) = self.class.store.try_lock(Lock::Grade)? else { return Ok(false) };
+        if self.class.store.record_time() == self.graded_at {
             self.class.apply_marks()?;
         } else {
             // Opening the class takes the lock again.
@@ -168,8 +168,4 @@ fn check_score(score: f64, test: Option<&TestInfo>) -> Result<(), Diagnostic> {
         return Err(Diagnostic::new(problem));
     }
     Ok(())
-}
-
-fn graded_at(folder: &Path) -> Option<SystemTime> {
-    folder.join(RECORD).metadata().ok()?.modified().ok()
 }

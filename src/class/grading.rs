@@ -1,13 +1,10 @@
 //! Grades each student of a download, running only the tests that have no stored result.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::ops::AddAssign;
 
-use serde::Serialize;
-
-use super::Problem;
-use super::store::{FORMAT, Graded, Store, TestInfo};
+use super::record::{FORMAT, Graded, TestInfo};
+use super::store::Store;
+use super::tally::Tally;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::hash::Hash;
@@ -17,7 +14,6 @@ use crate::result::{Report, Status, TestResult};
 use crate::sandbox::check_interrupt;
 use crate::spec::{Kind, Spec};
 use crate::submission::Submission;
-use crate::text::count;
 use crate::{engine, parallel};
 
 /// How much of a submission is kept for the marker to read.
@@ -27,28 +23,21 @@ pub struct Grading<'a> {
     pub spec: &'a Spec,
     pub download: &'a Download,
     pub store: &'a Store,
-    pub launch: Launch,
+    pub launch: &'a Launch,
     pub may_run_unconfined: bool,
     pub tests: &'a [TestInfo],
-}
-
-/// Counts of tests.
-#[derive(Clone, Copy, Default, Serialize)]
-pub struct Tally {
-    pub run: usize,
-    pub reused: usize,
-    pub errors: usize,
 }
 
 /// A thread's worker, started when its first test needs it.
 type Lane = Option<Result<Worker, Fault>>;
 
 /// What is left to do for one student.
-pub(super) struct Plan {
+pub struct Plan {
     submission: Result<Submission, Diagnostic>,
     hash: Hash,
     keys: Vec<Hash>,
     old: Option<Graded>,
+    /// The results that are reused, by the index of their test.
     known: BTreeMap<usize, TestResult>,
 }
 
@@ -57,62 +46,48 @@ impl Plan {
         Tally { run: self.keys.len() - self.known.len(), reused: self.known.len(), errors: 0 }
     }
 
+    /// Whether the stored result can stay as it is.
     pub fn is_done(&self) -> bool {
         self.tally().run == 0 && self.old.as_ref().is_some_and(|old| old.keys == self.keys)
     }
 }
 
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        self.run += other.run;
-        self.reused += other.reused;
-        self.errors += other.errors;
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "Ran {}, and reused {}.", count(self.run, "test"), self.reused)
-    }
-}
-
-impl TestInfo {
-    pub fn key_for(&self, submission: Hash) -> Hash {
-        self.key.with(submission)
-    }
-
-    pub fn all_of(spec: &Spec, launch: &Launch) -> Vec<Self> {
-        let grader = (env!("CARGO_PKG_VERSION"), env!("GRADELARK_BUILD"));
-        let tools = Hash::of(&(grader, launch.interpreter.identity(), launch.tools.identity()));
-        let info = |(test, fingerprint): (&crate::spec::Test, Hash)| Self {
+/// The spec's tests as a results folder records them.
+pub fn describe_tests(spec: &Spec, launch: &Launch) -> Vec<TestInfo> {
+    let grader = (env!("CARGO_PKG_VERSION"), env!("GRADELARK_BUILD"));
+    let tools = Hash::of(&(grader, launch.interpreter.identity(), launch.tools.identity()));
+    let tests = spec.tests.iter().zip(spec.fingerprints());
+    tests
+        .map(|(test, fingerprint)| TestInfo {
             name: test.name.clone(),
             points: test.points,
             hidden: test.hidden,
             bonus: test.bonus,
             is_rubric: matches!(test.kind, Kind::Manual(_)),
             key: Hash::of(&(fingerprint, tools)),
-        };
-        spec.tests.iter().zip(spec.fingerprints()).map(info).collect()
-    }
+        })
+        .collect()
 }
 
 impl Grading<'_> {
-    /// `students` are indexes in the download. `advance` is called after each.
+    /// `students` are indexes in the download. `on_graded` is called after each.
     pub fn run(
         &self,
         students: &[usize],
         jobs: usize,
-        advance: impl Fn() + Sync,
-    ) -> Result<Tally, Problem> {
+        on_graded: impl Fn() + Sync,
+    ) -> Result<Tally, Fault> {
         let tallies = parallel::map(students.len(), jobs, |lane: &mut Lane, number| {
-            self.grade(lane, students[number]).inspect(|_| advance())
+            self.grade(lane, students[number]).inspect(|_| on_graded())
         })?;
         let mut sum = Tally::default();
-        tallies.into_iter().for_each(|tally| sum += tally);
+        for tally in tallies {
+            sum += tally;
+        }
         Ok(sum)
     }
 
-    pub(super) fn plan(&self, index: usize) -> Plan {
+    pub fn plan(&self, index: usize) -> Plan {
         let submission = self.download.submission(index, self.spec);
         let hash = match &submission {
             Ok(submission) => submission.hash(),
@@ -124,7 +99,7 @@ impl Grading<'_> {
         Plan { submission, hash, keys, old, known }
     }
 
-    fn grade(&self, lane: &mut Lane, index: usize) -> Result<Tally, Problem> {
+    fn grade(&self, lane: &mut Lane, index: usize) -> Result<Tally, Fault> {
         check_interrupt()?;
         let plan = self.plan(index);
         let mut tally = plan.tally();
@@ -134,15 +109,24 @@ impl Grading<'_> {
         let Plan { submission, hash, keys, old, known } = plan;
         let mut report = match &submission {
             Ok(submission) => self.run_tests(lane, submission, known)?,
-            // A zero might be unjust.
+            // Work that cannot be read goes to a marker, since a zero might be unjust.
             Err(problem) => engine::ungraded(self.spec, Status::Manual, &problem.message),
         };
-        // The runs that left these notes were not repeated.
-        for note in old.into_iter().filter(|_| tally.reused > 0).flat_map(|old| old.report.notes) {
-            if !report.notes.contains(&note) {
-                report.notes.push(note);
+        // The runs that left these notes may not have been repeated.
+        if tally.reused > 0
+            && let Some(old) = old
+        {
+            for note in old.report.notes {
+                if !report.notes.contains(&note) {
+                    report.notes.push(note);
+                }
             }
         }
+        let main_file = &self.spec.files[0];
+        let lacks = match &submission {
+            Ok(work) if work.resolve(main_file).is_none() => Some(main_file.clone()),
+            _ => None,
+        };
         tally.errors = report.tests.iter().filter(|test| test.status == Status::Error).count();
         self.store.save_graded(&Graded {
             format: FORMAT,
@@ -150,9 +134,7 @@ impl Grading<'_> {
             submission: hash,
             keys,
             report,
-            lacks: Some(self.spec.files[0].clone()).filter(|first| {
-                submission.as_ref().is_ok_and(|work| work.resolve(first).is_none())
-            }),
+            lacks,
             files: submission.as_ref().map(readable_files).unwrap_or_default(),
         })?;
         Ok(tally)
@@ -180,7 +162,7 @@ impl Grading<'_> {
     }
 }
 
-/// By the index that each test has now. A fault is never reused.
+/// The old results that still hold, by the index that each test has now. A fault is never reused.
 fn reusable(old: &Graded, keys: &[Hash]) -> BTreeMap<usize, TestResult> {
     let find = |(index, key): (usize, &Hash)| {
         let test = old.report.tests.get(old.keys.iter().position(|old| old == key)?)?;
@@ -189,14 +171,16 @@ fn reusable(old: &Graded, keys: &[Hash]) -> BTreeMap<usize, TestResult> {
     keys.iter().enumerate().filter_map(find).collect()
 }
 
+/// The smallest files come first, so that one large file does not crowd out the others.
 fn readable_files(submission: &Submission) -> BTreeMap<String, Option<String>> {
     let mut paths: Vec<&str> = submission.own_files().collect();
     paths.sort_by_key(|path| submission.files[*path].len());
+    let mut files = BTreeMap::new();
     let mut total = 0;
-    let read = |path: &str| {
+    for path in paths {
         total += submission.files[path].len();
-        let text = (total <= MAX_SHOWN_BYTES).then(|| submission.source(path)).flatten();
-        (path.to_owned(), text.filter(|text| !text.contains('\0')))
-    };
-    paths.into_iter().map(read).collect()
+        let text = if total <= MAX_SHOWN_BYTES { submission.source(path) } else { None };
+        files.insert(path.to_owned(), text.filter(|text| !text.contains('\0')));
+    }
+    files
 }

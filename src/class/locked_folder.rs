@@ -1,0 +1,61 @@
+//! A results folder while one `grade` or `merge` is at work in it.
+
+use std::fs::File;
+use std::path::Path;
+
+use super::Class;
+use super::moves::Changes;
+use super::record::Record;
+use super::store::{Lock, Store};
+use crate::diagnostic::Diagnostic;
+use crate::fault::{Fault, Problem};
+
+/// Its record says "not complete" from [`begin`](Self::begin) until one of the two methods that
+/// consume it has written everything else. So a run that fails or is killed leaves a folder that
+/// `review`, `export` and `merge` refuse, and that the next `grade` resumes.
+pub struct LockedFolder {
+    store: Store,
+    _lock: File,
+}
+
+impl LockedFolder {
+    /// Takes the lock and saves `record`, which must not be complete. `on_wait` is called if another
+    /// run has the lock.
+    pub fn begin(folder: &Path, record: &Record, on_wait: impl FnOnce()) -> Result<Self, Problem> {
+        let store = Store::create(folder)?;
+        let lock = match store.try_lock(Lock::Grade)? {
+            Some(lock) => lock,
+            None => {
+                on_wait();
+                store.lock(Lock::Grade)?
+            }
+        };
+        if let Some(earlier) = store.record()?
+            && earlier.is_of_another_assignment(record)
+        {
+            let (name, title) = (folder.display(), earlier.title);
+            let problem = format!("{name} holds the results of “{title}”; choose another --out");
+            return Err(Diagnostic::new(problem).into());
+        }
+        store.remove_stale_drafts();
+        store.save_record(record)?;
+        Ok(Self { store, _lock: lock })
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Writes the pages and tables of a class in which everyone has a result.
+    pub fn publish(self, record: Record) -> Result<(Class, Changes), Problem> {
+        let record = Record { is_complete: true, ..record };
+        let (class, changes) = Class::publish(self.store.clone(), record)?;
+        self.store.save_record(&class.record)?;
+        Ok((class, changes))
+    }
+
+    /// Leaves a shard for `merge`. It has no pages, as most of the class has no result here.
+    pub fn finish_shard(self, record: Record) -> Result<(), Fault> {
+        self.store.save_record(&Record { is_complete: true, ..record })
+    }
+}

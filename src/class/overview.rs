@@ -1,0 +1,183 @@
+//! What an instructor should know about a class at a glance, for the terminal and the class page.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::Class;
+use super::marks::MARKS;
+use super::student_grade::{State, StudentGrade};
+use crate::result::Status;
+
+#[derive(Serialize)]
+pub struct Overview {
+    pub submissions: usize,
+    pub mean: Option<f64>,
+    pub median: Option<f64>,
+    pub concerns: Vec<Concern>,
+}
+
+/// Something that needs the instructor, and the students or files that it is about.
+#[derive(Serialize)]
+pub struct Concern {
+    pub text: String,
+    pub names: Vec<String>,
+}
+
+/// How one test went, without the marks.
+#[derive(Default)]
+pub struct Outcome {
+    pub passed: usize,
+    pub failed: usize,
+    pub skipped: usize,
+}
+
+impl Outcome {
+    pub fn of(class: &Class, test: usize) -> Self {
+        let having =
+            |status| class.lines_of_test(test).filter(|line| line.status == status).count();
+        Self {
+            passed: having(Status::Pass),
+            failed: having(Status::Fail),
+            skipped: having(Status::Skip),
+        }
+    }
+
+    /// A test that two in three fail is as likely to be wrong as they are.
+    pub fn is_suspect(&self) -> bool {
+        self.failed >= 2 && self.failed >= 2 * self.passed
+    }
+}
+
+impl Overview {
+    pub fn of(class: &Class) -> Self {
+        let mut scores: Vec<f64> = class.grades.iter().filter_map(|grade| grade.score).collect();
+        scores.sort_by(f64::total_cmp);
+        Self {
+            submissions: class.record.entries.iter().filter(|entry| entry.has_work).count(),
+            mean: mean(&scores),
+            median: median(&scores),
+            concerns: concerns(class),
+        }
+    }
+}
+
+impl Concern {
+    pub fn new(text: impl Into<String>, names: Vec<String>) -> Self {
+        Self { text: text.into(), names }
+    }
+}
+
+fn mean(scores: &[f64]) -> Option<f64> {
+    (!scores.is_empty()).then(|| scores.iter().sum::<f64>() / scores.len() as f64)
+}
+
+fn median(sorted: &[f64]) -> Option<f64> {
+    let upper = sorted.get(sorted.len() / 2)?;
+    Some((upper + sorted[(sorted.len() - 1) / 2]) / 2.0)
+}
+
+fn concerns(class: &Class) -> Vec<Concern> {
+    let mut concerns = grader_failures(class);
+    concerns.extend(suspect_tests(class));
+    concerns.extend([
+        Concern::new("Handed in nothing.", labels(class, |grade| grade.state == State::Missing)),
+        Concern::new(
+            "The grader could not judge part of the work, so a marker must. `review` says why.",
+            unjudged(class),
+        ),
+        Concern::new(
+            "Their code was not fully confined: `gradelark doctor` says why.",
+            labels(class, |grade| !grade.is_confined),
+        ),
+    ]);
+    concerns.extend(remarks(class));
+    let unclaimed =
+        class.record.unclaimed.iter().map(|file| format!("{} ({})", file.path, file.why));
+    concerns.extend([
+        Concern::new("Files that belong to nobody.", unclaimed.collect()),
+        Concern::new(
+            format!("Marks in {MARKS} that match no student's test, and so do not count."),
+            unmatched_marks(class),
+        ),
+    ]);
+    concerns.retain(|concern| !concern.names.is_empty());
+    concerns
+}
+
+fn labels(class: &Class, is_meant: impl Fn(&StudentGrade) -> bool) -> Vec<String> {
+    class.grades.iter().filter(|grade| is_meant(grade)).map(|grade| grade.student.label()).collect()
+}
+
+/// One concern for each way in which the grader failed.
+fn grader_failures(class: &Class) -> Vec<Concern> {
+    let mut errors: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
+    for group in &class.groups {
+        for &student in &group.members {
+            if class.grades[student].lines[group.test].score.is_none() {
+                errors.entry(&group.example.message).or_default().insert(student);
+            }
+        }
+    }
+    let concern = |(message, students): (&str, BTreeSet<usize>)| {
+        let cause = message.split_once(": ").map_or("", |(_, cause)| cause).trim_end_matches('.');
+        let names = students.iter().map(|student| class.grades[*student].student.label());
+        Concern::new(format!("No score, because the grader failed: {cause}."), names.collect())
+    };
+    errors.into_iter().map(concern).collect()
+}
+
+fn suspect_tests(class: &Class) -> Vec<Concern> {
+    let mut concerns = Vec::new();
+    for (index, test) in class.record.tests.iter().enumerate() {
+        let outcome = Outcome::of(class, index);
+        if test.bonus || !outcome.is_suspect() {
+            continue;
+        }
+        let tried = outcome.failed + outcome.passed;
+        let text = format!(
+            "{} of {tried} fail “{}”. Check the test; `gradelark record --check` tries the reference.",
+            outcome.failed, test.name
+        );
+        let fails = |grade: &StudentGrade| {
+            grade.lines.get(index).is_some_and(|line| line.status == Status::Fail)
+        };
+        concerns.push(Concern::new(text, labels(class, fails)));
+    }
+    concerns
+}
+
+/// Those with an open line in a test that the grader did judge for someone else.
+fn unjudged(class: &Class) -> Vec<String> {
+    let is_ever_judged: Vec<bool> = (0..class.record.tests.len())
+        .map(|test| class.lines_of_test(test).any(|line| line.status != Status::Manual))
+        .collect();
+    labels(class, |grade| {
+        grade.lines.iter().zip(&is_ever_judged).any(|(line, is_judged)| line.is_open && *is_judged)
+    })
+}
+
+/// Each doubt and note, with the students whom it is about.
+fn remarks(class: &Class) -> Vec<Concern> {
+    let mut remarks: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for grade in &class.grades {
+        for remark in grade.doubts.iter().chain(&grade.student.notes) {
+            remarks.entry(remark).or_default().push(grade.student.label());
+        }
+    }
+    remarks.into_iter().map(|(remark, names)| Concern::new(remark, names)).collect()
+}
+
+fn unmatched_marks(class: &Class) -> Vec<String> {
+    let entries = class.record.entries.iter().filter(|entry| entry.has_work);
+    let students: BTreeSet<&String> = entries.map(|entry| &entry.student.id).collect();
+    let is_known = |name: &String| class.record.tests.iter().any(|test| test.name == *name);
+    class
+        .marks
+        .all()
+        .filter(|mark| {
+            !students.contains(&mark.student) || !mark.test.as_ref().is_none_or(is_known)
+        })
+        .map(|mark| format!("{}: {}", mark.student, mark.test.as_deref().unwrap_or("comment")))
+        .collect()
+}

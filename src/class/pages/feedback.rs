@@ -1,0 +1,64 @@
+//! A student's page of feedback, which keeps hidden tests to itself until they are released.
+
+use crate::class::record::Record;
+use crate::class::student_grade::StudentGrade;
+use crate::report::html::{Feedback, Line};
+use crate::report::pending_remark;
+use crate::result::{Report, Status, TestResult, show_points};
+use crate::text::visible;
+
+/// A test that the page does not show.
+struct Withheld {
+    quoted_name: String,
+    points: f64,
+    score: Option<f64>,
+}
+
+pub fn feedback(record: &Record, grade: &StudentGrade, mut report: Report) -> String {
+    let is_withheld = |test: &TestResult| test.hidden && !record.settings.releases_hidden;
+    let withheld: Vec<Withheld> = (report.tests.iter().zip(&grade.lines))
+        .filter(|(test, _)| is_withheld(test))
+        .map(|(test, line)| Withheld {
+            quoted_name: format!("“{}”", test.name),
+            points: test.points,
+            score: line.score,
+        })
+        .collect();
+    // A test that was not run may name the hidden one that it waited for.
+    for test in report.tests.iter_mut().filter(|test| test.status != Status::Fail) {
+        for hidden in &withheld {
+            test.message = test.message.replace(&hidden.quoted_name, "a hidden test");
+        }
+    }
+    let shown = report.tests.iter().zip(&grade.lines).filter(|(test, _)| !is_withheld(test));
+    let lines = shown.map(|(test, line)| Line {
+        test,
+        marked: line.mark.as_ref().and_then(|mark| mark.score),
+        comment: line.mark.as_ref().and_then(|mark| mark.comment.as_deref()),
+    });
+    let remarks = [
+        grade.lateness.remark(grade.penalty),
+        withheld_remark(&withheld),
+        pending_remark(grade.pending),
+    ];
+    let page = Feedback {
+        title: &record.title,
+        student: Some(visible(&grade.student.label())),
+        score: grade.score,
+        max_score: record.max_score,
+        remarks: remarks.into_iter().flatten().collect(),
+        comment: grade.comment.as_deref(),
+        notes: &report.notes,
+        lines: lines.collect(),
+    };
+    page.to_string()
+}
+
+fn withheld_remark(withheld: &[Withheld]) -> Option<String> {
+    if withheld.is_empty() {
+        return None;
+    }
+    let earned = show_points(withheld.iter().map(|test| test.score).sum::<Option<f64>>()?);
+    let points = show_points(withheld.iter().map(|test| test.points).sum());
+    Some(format!("The score includes {earned} of {points} from tests that are not shown."))
+}

@@ -1,0 +1,88 @@
+//! The class page, for staff.
+
+use askama::Template;
+
+use crate::class::Class;
+use crate::class::groups::Group;
+use crate::class::overview::{Outcome, Overview};
+use crate::class::record::TestInfo;
+use crate::class::store::feedback_page;
+use crate::class::student_grade::StudentGrade;
+use crate::report::html::Details;
+use crate::result::{TestResult, show_points};
+use crate::text::{count, visible};
+
+const BINS: usize = 10;
+
+#[derive(Template)]
+#[template(path = "class/pages/index.html")]
+struct Index<'a> {
+    class: &'a Class,
+    overview: Overview,
+    bins: Vec<Bin>,
+    tests: Vec<TestRow<'a>>,
+    /// For each student, their name and the address of their page.
+    links: Vec<(String, String)>,
+}
+
+/// A bar of the histogram of scores.
+struct Bin {
+    label: String,
+    students: usize,
+    /// In percent of the tallest bar.
+    height: usize,
+}
+
+struct TestRow<'a> {
+    info: &'a TestInfo,
+    outcome: Outcome,
+    /// How many students wait for a marker.
+    open: usize,
+    groups: Vec<&'a Group>,
+}
+
+pub fn index(class: &Class) -> String {
+    let row = |(index, info)| {
+        let open = class.lines_of_test(index).filter(|line| line.is_open).count();
+        TestRow { info, outcome: Outcome::of(class, index), open, groups: Vec::new() }
+    };
+    let mut tests: Vec<TestRow> = class.record.tests.iter().enumerate().map(row).collect();
+    for group in class.groups.iter().filter(|group| !class.record.tests[group.test].is_rubric) {
+        tests[group.test].groups.push(group);
+    }
+    let link =
+        |grade: &StudentGrade| (visible(&grade.student.label()), feedback_page(&grade.student.id));
+    let links = class.grades.iter().map(link).collect();
+    Index { class, overview: Overview::of(class), bins: bins(class), tests, links }.to_string()
+}
+
+fn bins(class: &Class) -> Vec<Bin> {
+    let width = class.record.max_score / BINS as f64;
+    let mut counts = [0; BINS];
+    for score in class.grades.iter().filter_map(|grade| grade.score) {
+        counts[((score / width + 1e-9) as usize).min(BINS - 1)] += 1;
+    }
+    let tallest = counts.iter().copied().max().unwrap_or(0).max(1);
+    let bin = |(index, students): (usize, usize)| Bin {
+        label: format!("{}+", show_points(index as f64 * width)),
+        students,
+        height: students * 100 / tallest,
+    };
+    counts.into_iter().enumerate().map(bin).collect()
+}
+
+impl TestRow<'_> {
+    /// `None` if no run was judged.
+    fn pass_rate(&self) -> Option<usize> {
+        let Outcome { passed, failed, skipped } = self.outcome;
+        (passed * 100).checked_div(passed + failed + skipped)
+    }
+}
+
+fn details(test: &TestResult) -> Details<'_> {
+    Details { test, with_hint: false }
+}
+
+fn points_or_dash(points: Option<f64>) -> String {
+    points.map_or("–".into(), show_points)
+}

@@ -1,0 +1,83 @@
+//! What a results folder stores. Later releases must go on reading it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::late::Lateness;
+use super::settings::Settings;
+use super::shard::Shard;
+use crate::hash::Hash;
+use crate::lms::{Source, Student, Unclaimed};
+use crate::result::Report;
+
+/// The newest layout of the folder that this release reads.
+pub const FORMAT: u32 = 1;
+
+/// `class.json`: the class as the last `grade` found it.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Record {
+    pub format: u32,
+    /// False from the start of a `grade` until each student has a result.
+    pub is_complete: bool,
+    /// Set if only this part of the class was graded here.
+    pub shard: Option<Shard>,
+    pub title: String,
+    pub max_score: f64,
+    pub source: Source,
+    pub settings: Settings,
+    pub tests: Vec<TestInfo>,
+    pub entries: Vec<Entry>,
+    pub unclaimed: Vec<Unclaimed>,
+}
+
+impl Record {
+    /// An assignment may change its title or all of its tests, but hardly both.
+    pub fn is_of_another_assignment(&self, other: &Record) -> bool {
+        let is_known = |name: &String| self.tests.iter().any(|test| test.name == *name);
+        self.title != other.title && !other.tests.iter().any(|test| is_known(&test.name))
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct TestInfo {
+    pub name: String,
+    pub points: f64,
+    pub hidden: bool,
+    pub bonus: bool,
+    /// Whether it is a line of the rubric, which is always a person's to mark.
+    pub is_rubric: bool,
+    /// A hash of the test, the tools that run it and the grader.
+    pub key: Hash,
+}
+
+impl TestInfo {
+    /// A stored result can be reused as long as this stays the same.
+    pub fn key_for(&self, submission: Hash) -> Hash {
+        self.key.with(submission)
+    }
+}
+
+/// A student of the class, with or without work.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Entry {
+    pub student: Student,
+    pub has_work: bool,
+    pub lateness: Lateness,
+}
+
+/// `results/STUDENT.json`: the automatic results of one student.
+#[derive(Deserialize, Serialize)]
+pub struct Graded {
+    pub format: u32,
+    pub student: String,
+    /// The hash of the student's own files.
+    pub submission: Hash,
+    /// [`TestInfo::key_for`] of each test.
+    pub keys: Vec<Hash>,
+    pub report: Report,
+    /// The spec's first file, if the work has none of that name.
+    pub lacks: Option<String>,
+    /// The student's text files, for the marker. `None` is a file that cannot be shown.
+    pub files: BTreeMap<String, Option<String>>,
+}
