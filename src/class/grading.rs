@@ -91,6 +91,7 @@ impl Grading<'_> {
         let submission = self.download.submission(index, self.spec);
         let hash = match &submission {
             Ok(submission) => submission.hash(),
+            // Marks on unreadable work are tied to this hash, so new words would flag them.
             Err(problem) => Hash::of(&problem.message),
         };
         let keys: Vec<Hash> = self.tests.iter().map(|test| test.key_for(hash)).collect();

@@ -110,17 +110,14 @@ impl Api {
         let info = test.map(|test| &self.class.record.tests[test]);
         let comment = Some(change.comment.trim().to_owned()).filter(|comment| !comment.is_empty());
         for (id, _) in &change.students {
-            let student = self.find_student(id);
             if let Some(score) = change.score {
-                let line = test.and_then(|test| student.as_ref().ok()?.1.lines.get(test));
-                let is_override = line.is_none_or(|line| line.status != Status::Manual);
                 check_score(score, info)?;
-                if is_override && comment.is_none() {
+                if comment.is_none() && !self.is_left_to_marker(id, test) {
                     let problem = "give a reason for overriding the grader's score";
                     return Err(Diagnostic::new(problem).into());
                 }
             }
-            student?;
+            self.find_student(id)?;
         }
         let mark = |(student, submission): &(String, Hash)| Mark {
             student: student.clone(),
@@ -138,6 +135,11 @@ impl Api {
         // The mark is safe. If the pages cannot follow now, the next request says why.
         let _ = self.catch_up();
         Ok(json!({ "saved": saved, "kept": change.students.len() - saved }))
+    }
+
+    fn is_left_to_marker(&self, id: &str, test: Option<usize>) -> bool {
+        let (Ok((_, grade)), Some(test)) = (self.find_student(id), test) else { return false };
+        grade.lines.get(test).is_some_and(|line| line.status == Status::Manual)
     }
 
     fn find_test(&self, name: &str) -> Result<usize, Diagnostic> {
