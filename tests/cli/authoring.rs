@@ -109,7 +109,7 @@ fn the_published_schema_is_that_of_this_build() {
     let built = text(&Course::new("").run(&["schema"]).success().get_output().stdout);
     assert!(built == published, "run `cargo run -- schema > schema/spec.schema.json`");
     let schema: serde_json::Value = serde_json::from_str(&built).unwrap();
-    let manual = std::fs::read_to_string(project("docs/spec-format.md")).unwrap();
+    let manual = std::fs::read_to_string(project("docs/reference/spec-format.md")).unwrap();
     for keys in [&schema["properties"], &schema["definitions"]["Test"]["properties"]] {
         for key in keys.as_object().unwrap().keys() {
             assert!(

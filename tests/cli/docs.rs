@@ -13,7 +13,7 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 
 #[test]
 fn the_tutorial_records_what_it_shows() {
-    let page = "docs/writing-a-spec.md";
+    let page = "docs/instructor/writing-a-spec.md";
     let course = Course::new("")
         .with("spec.toml", &blocks(page, "toml")[0])
         .with("solution/grades.py", &blocks(page, "python")[0]);
@@ -24,8 +24,11 @@ fn the_tutorial_records_what_it_shows() {
 
 #[test]
 fn the_checkers_pass_right_work() {
-    let checkers =
-        [blocks("docs/checkers.md", "python"), blocks("docs/turtle.md", "python")].concat();
+    let checkers = [
+        blocks("docs/instructor/checkers.md", "python"),
+        blocks("docs/instructor/turtle.md", "python"),
+    ]
+    .concat();
     let programs = [
         "print('I like', input())",
         "import random\ndef roll(): return random.randint(1, 6)",

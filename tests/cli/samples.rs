@@ -8,7 +8,7 @@ use crate::support::{Course, project};
 fn each_exercise_is_recorded_audited_and_grades_its_submissions() {
     let course = Course::new("");
     let quoted = ["examples", "languages"]
-        .map(|page| fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap());
+        .map(|page| fs::read_to_string(project(&format!("docs/instructor/{page}.md"))).unwrap());
     let (mut specs, mut graded) = (String::new(), 0);
     for exercise in
         fs::read_dir(project("samples/exercises")).unwrap().flatten().map(|entry| entry.path())
