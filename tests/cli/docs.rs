@@ -1,4 +1,6 @@
-//! The examples in the documentation work as they are printed.
+//! The examples in the documentation work as they are printed, and its links lead somewhere.
+
+use std::path::{Path, PathBuf};
 
 use crate::support::{Course, Graded, project};
 
@@ -52,4 +54,54 @@ fn the_readme_shows_the_report_that_its_command_prints() {
     for line in blocks("README.md", "text")[0].lines().filter(|line| line.trim() != "…") {
         assert!(report.contains(line), "{line}");
     }
+}
+
+#[test]
+fn every_relative_link_leads_somewhere() {
+    let mut broken = Vec::new();
+    for page in pages_in(&project("docs")).into_iter().chain([project("README.md")]) {
+        for link in links(&page).iter().filter(|link| !link.contains("://")) {
+            let (path, anchor) = link.split_once('#').unwrap_or((link.as_str(), ""));
+            let target = if path.is_empty() { page.clone() } else { page.with_file_name(path) };
+            let is_found = target.exists()
+                && (anchor.is_empty() || anchors(&target).iter().any(|known| known == anchor));
+            if !is_found {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "these links lead nowhere:\n{}", broken.join("\n"));
+}
+
+fn pages_in(folder: &Path) -> Vec<PathBuf> {
+    let mut pages = Vec::new();
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            pages.extend(pages_in(&path));
+        } else if path.extension().is_some_and(|extension| extension == "md") {
+            pages.push(path);
+        }
+    }
+    pages
+}
+
+/// The page without its fenced blocks.
+fn prose(page: &Path) -> String {
+    std::fs::read_to_string(page).unwrap().split("```").step_by(2).collect()
+}
+
+fn links(page: &Path) -> Vec<String> {
+    let outside_code: String = prose(page).split('`').step_by(2).collect();
+    let starts = outside_code.split("](").skip(1);
+    starts.map(|rest| rest.split(')').next().unwrap().to_owned()).collect()
+}
+
+/// The anchors that GitHub gives to the page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    };
+    prose(page).lines().filter(|line| line.starts_with('#')).map(anchor).collect()
 }
