@@ -1,4 +1,4 @@
-"""The work that is measured, and the target for each."""
+"""The work that is measured, and what it is measured against."""
 
 from __future__ import annotations
 
@@ -24,11 +24,11 @@ class Comparisons:
     repeats: int
 
     def calls(self, size: int) -> list[Row]:
-        targets = [(GRADESCOPE_UTILS, 5), (PYTEST, 20), (CHECK50, 50)]
-        return self._class(f"A class of {size:,}, 20 calls in 5 tests", RECURSION, size, targets)
+        peers = [GRADESCOPE_UTILS, PYTEST, CHECK50]
+        return self._class(f"A class of {size:,}, 20 calls in 5 tests", RECURSION, size, peers)
 
     def dialogues(self, size: int) -> list[Row]:
-        return self._class(f"A class of {size:,}, 10 dialogues each", DOORS, size, [(PYTEST, 8)])
+        return self._class(f"A class of {size:,}, 10 dialogues each", DOORS, size, [PYTEST])
 
     def self_check(self) -> list[Row]:
         students = write_class(RECURSION, 1, self.scratch)
@@ -37,13 +37,8 @@ class Comparisons:
         ours = Contender("gradelark", lambda: self.gradelark.check(spec, submission))
         theirs = [self.peers.contender(peer, students) for peer in PEERS]
         self._race_on(students, [ours, *theirs])
-        fastest, *slower = sorted(theirs, key=lambda peer: peer.seconds)
-        work = "One self-check of 20 calls"
-        met = ours.seconds < fastest.seconds
-        return [
-            self._speedup(work, ours, fastest, "faster than the fastest", met),
-            *(self._speedup(work, ours, peer) for peer in slower),
-        ]
+        theirs.sort(key=lambda peer: peer.seconds)
+        return [self._speedup("One self-check of 20 calls", ours, peer) for peer in theirs]
 
     def refactory(self, folder: Path, floor_command: str | None) -> list[Row]:
         questions = sorted(spec.parent for spec in folder.glob("q*/spec.toml"))
@@ -71,7 +66,7 @@ class Comparisons:
         work = f"Refactory's {len(passes):,} programs"
         if not floor_command:
             return [Row(work, self._time(ours))]
-        return [self._speedup(work, ours, floor, "no slower", ours.seconds <= floor.seconds)]
+        return [self._speedup(work, ours, floor)]
 
     def regrade(self, size: int) -> list[Row]:
         students = write_class(RECURSION, size, self.scratch)
@@ -91,7 +86,7 @@ class Comparisons:
         share = again.seconds / first.seconds
         work = f"A regrade of {size:,} with nothing changed"
         against = self._named_time(first)
-        return [Row(work, self._time(again), against, f"{share:.1%}", "under 5%", share < 0.05)]
+        return [Row(work, self._time(again), against, f"{share:.1%}")]
 
     def scale(self, size: int) -> list[Row]:
         small_class = write_class(RECURSION, size, self.scratch)
@@ -120,49 +115,33 @@ class Comparisons:
                 self._time(large),
                 self._named_time(small),
                 f"{growth:.1f}× the time",
-                "at most 11×",
-                growth <= 11,
             ),
             Row(
                 f"{large.name}, peak memory of gradelark itself",
                 f"{large_peak:.0f} MB",
                 f"{small.name}: {small_peak:.0f} MB",
                 f"{large_peak / small_peak:.1f}× the memory",
-                "under 200 MB",
-                large_peak < 200,
             ),
         ]
 
-    def _class(
-        self, work: str, exercise: Exercise, size: int, targets: list[tuple[Peer, int]]
-    ) -> list[Row]:
+    def _class(self, work: str, exercise: Exercise, size: int, peers: list[Peer]) -> list[Row]:
         students = write_class(exercise, size, self.scratch)
         spec = exercise.tests_for("gradelark")
         ours = Contender("gradelark", lambda: self.gradelark.grade(spec, students.folder))
-        theirs = {peer.name: self.peers.contender(peer, students) for peer, _ in targets}
+        theirs = {peer.name: self.peers.contender(peer, students) for peer in peers}
         if CHECK50.name in theirs:
             theirs[CHECK50.name].most_runs = 1  # It takes longer than all the others together.
         self._race_on(students, [ours, *theirs.values()])
-        return [
-            self._speedup(work, ours, peer, f"{times}×", peer.seconds >= times * ours.seconds)
-            for peer, (_, times) in zip(theirs.values(), targets)
-        ]
+        return [self._speedup(work, ours, peer) for peer in theirs.values()]
 
     def _race_on(self, students: Class, contenders: list[Contender]) -> None:
         race(contenders, self.repeats)
         require_same_scores(contenders)
         require_verdicts(contenders[0], students.is_right, students.exercise.full_score)
 
-    def _speedup(
-        self,
-        work: str,
-        ours: Contender,
-        theirs: Contender,
-        target: str = "",
-        met: bool | None = None,
-    ) -> Row:
+    def _speedup(self, work: str, ours: Contender, theirs: Contender) -> Row:
         ratio = f"{theirs.seconds / ours.seconds:.2f}× the speed"
-        return Row(work, self._time(ours), self._named_time(theirs), ratio, target, met)
+        return Row(work, self._time(ours), self._named_time(theirs), ratio)
 
     def _time(self, contender: Contender) -> str:
         return duration(contender, self.repeats)

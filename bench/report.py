@@ -18,8 +18,6 @@ class Row:
     gradelark: str
     against: str = ""
     ratio: str = ""
-    target: str = ""
-    met: bool | None = None
 
 
 def core_count() -> int:
@@ -35,17 +33,12 @@ def duration(contender: Contender, repeats: int) -> str:
 
 
 def render(rows: Sequence[Row], versions: Sequence[str], repeats: int, jobs: int) -> str:
-    results = {True: "met", False: "missed", None: ""}
-    table = [
-        f"| {row.work} | {row.gradelark} | {row.against} | {row.ratio} | {row.target} "
-        f"| {results[row.met]} |"
-        for row in rows
-    ]
+    table = [f"| {row.work} | {row.gradelark} | {row.against} | {row.ratio} |" for row in rows]
     runs = "from one run" if repeats == 1 else f"medians of {repeats} interleaved runs unless noted"
     return "\n".join(
         [
-            "| Work | gradelark | Against | Ratio | Target | Result |",
-            "|---|---|---|---|---|---|",
+            "| Work | gradelark | Against | Ratio |",
+            "|---|---|---|---|",
             *table,
             "",
             f"- Times are whole-process wall-clock, {runs}, with {jobs} submissions at once.",

@@ -1,7 +1,7 @@
 """Times gradelark beside other graders on the same work, and prints a Markdown table.
 
 The peers are installed from PyPI, and run offline. Exits with 1 if a tool fails or the tools
-disagree on any score; a missed target only shows in the table.
+disagree on any score.
 
 For a quick trial: --students 4 --large-class 4 --repeats 1
 """

@@ -15,9 +15,9 @@ pub enum Fault {
     /// The instructor's code or transcript went wrong while it ran.
     #[error("{0}")]
     Spec(String),
-    /// The test looks inside a Python program, and `--run` has put another in its place.
-    #[error("This test needs a program in Python, so it was not run.")]
-    NeedsPython,
+    /// The test looks inside a program in this language, and `--run` has put another in its place.
+    #[error("This test needs a program in {0}, so it was not run.")]
+    NeedsLanguage(&'static str),
     #[error("interrupted")]
     Interrupted,
 }

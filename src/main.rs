@@ -2,6 +2,7 @@
 //!
 //! `docs/ARCHITECTURE.md` maps the modules and states what each one guarantees.
 
+mod assignment;
 mod author;
 mod class;
 mod cli;
@@ -9,21 +10,22 @@ mod diagnostic;
 mod drawing;
 mod embedded;
 mod engine;
+mod explain;
 mod fault;
 mod files;
 mod hash;
 mod judge;
+mod kinds;
+mod language;
 mod limits;
 mod lms;
-mod native;
 mod observation;
 mod parallel;
-mod python;
+mod random;
 mod report;
 mod result;
 mod review;
 mod sandbox;
-mod source;
 mod spec;
 mod submission;
 #[cfg(test)]
@@ -31,6 +33,7 @@ mod testing;
 mod text;
 mod transcript;
 mod value;
+mod worker;
 
 fn main() -> std::process::ExitCode {
     cli::main()

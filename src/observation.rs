@@ -60,6 +60,26 @@ pub struct Exception {
     pub message: String,
     /// Outermost first, and only those in the run's folder.
     pub frames: Vec<Frame>,
+    /// The name of the language that read it, which is also the one to ask for advice on it.
+    #[serde(skip)]
+    pub language: &'static str,
+    #[serde(skip)]
+    pub kind: ExceptionKind,
+}
+
+/// What an exception means, whatever its language calls it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ExceptionKind {
+    /// One that a program may well raise on purpose.
+    #[default]
+    Ordinary,
+    /// A name that it used is not defined.
+    UndefinedName,
+    /// The code does not fit together in another way, such as a bad import or a missing argument.
+    Miswritten,
+    OutOfMemory,
+    RecursedTooDeep,
+    Panic,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
@@ -92,6 +112,8 @@ pub struct Draws {
     pub unlisted: bool,
     /// The first few calls, in the student's terms.
     pub told: Vec<String>,
+    /// Whether one of those calls gave the generator a seed of the program's own.
+    pub has_fixed_seed: bool,
 }
 
 /// The choices, and the one that was picked.
@@ -112,11 +134,11 @@ impl Draws {
 
     pub fn extend(&mut self, draws: impl IntoIterator<Item = Option<Draw>>, told: Vec<String>) {
         for draw in draws {
-            let draw = draw.filter(|draw| {
-                !self.unlisted && self.listed.len() < Self::MAX_LISTED && draw.is_possible()
-            });
-            self.unlisted = draw.is_none();
-            self.listed.extend(draw);
+            let has_room = !self.unlisted && self.listed.len() < Self::MAX_LISTED;
+            match draw {
+                Some(draw) if has_room && draw.is_possible() => self.listed.push(draw),
+                _ => self.unlisted = true,
+            }
         }
         self.told.extend(
             told.iter()
@@ -126,6 +148,7 @@ impl Draws {
     }
 
     pub fn append(&mut self, later: Draws) {
+        self.has_fixed_seed |= later.has_fixed_seed;
         self.extend(
             later.listed.into_iter().map(Some).chain(later.unlisted.then_some(None)),
             later.told,
@@ -152,6 +175,11 @@ impl Draw {
 }
 
 impl Observation {
+    /// What was typed, as evidence holds it: `None` is the end of input.
+    pub fn typed_lines(&self) -> Vec<Option<String>> {
+        self.typed.iter().map(|typed| typed.line().map(str::to_owned)).collect()
+    }
+
     /// A step that printed and read nothing.
     pub fn silent(end: End) -> Self {
         Self {
@@ -187,6 +215,11 @@ pub fn is_reserved_input(text: &str) -> bool {
 }
 
 impl End {
+    /// A stop at no known line.
+    pub fn stopped(why: Stop) -> Self {
+        End::Stopped(why, Vec::new())
+    }
+
     pub fn frames(&self) -> &[Frame] {
         match self {
             End::Raised(exception) => &exception.frames,
@@ -194,6 +227,13 @@ impl End {
             End::NotRun(_, cause) => cause.frames(),
             End::Returned(_) | End::Exited(_) => &[],
         }
+    }
+}
+
+impl Frame {
+    /// A line that is not known to lie in a function.
+    pub fn at(file: &str, line: usize) -> Self {
+        Self { file: file.to_owned(), line, function: String::new() }
     }
 }
 

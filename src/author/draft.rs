@@ -1,52 +1,63 @@
 //! Adds a test to the text of a spec, already recorded.
 
-use super::edit::toml_string;
-use super::{Finding, Overwrite, record};
-use crate::engine::Runner;
+use crate::assignment::Assignment;
+use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
-use crate::python::Worker;
-use crate::spec::{Document, Spec};
+use crate::kinds::{Finding, Overwrite, Recorder, Refusal, RefusalKind};
+use crate::spec::Document;
 use crate::submission::Submission;
+use crate::transcript::edit::toml_string;
+use crate::worker::{Runner, Worker};
 
-/// Tried in turn for steps that draw, fairest first.
-const WAYS_TO_DRAW: [&str; 2] = [
-    "random = \"odds\"\n",
-    "seed = 0  # Only a program that draws as the reference does can pass. A checker would be fairer.\n",
-];
+const WITH_ODDS: &str = "random = \"odds\"\n";
+const WITH_SEED: &str = "seed = 0  # Only a program that draws as the reference does can pass. A checker would be fairer.\n";
 
 pub struct Draft<'a> {
     pub name: &'a str,
     pub bare_steps: &'a str,
 }
 
+pub struct Added {
+    /// The whole spec.
+    pub text: String,
+    /// Whether it took a `seed` to record steps that draw.
+    pub has_seed: bool,
+}
+
 impl Draft<'_> {
+    /// `keys` are further lines of the table.
     pub fn table(&self, keys: &str) -> String {
         let (name, steps) = (toml::Value::from(self.name), toml_string(self.bare_steps, false));
         format!("\n[[test]]\nname = {name}\n{keys}transcript = {steps}\n")
     }
 
     /// The spec with this test last and still bare.
-    pub fn spec(&self, document: &Document, keys: &str) -> Result<Spec, String> {
+    pub fn assignment(&self, document: &Document, keys: &str) -> Result<Assignment, Diagnostic> {
         let text = format!("{}\n{}", document.text.trim_end(), self.table(keys));
-        Spec::parse(Document { text, ..document.clone() }).map_err(|error| error.message)
+        // An error would point into a text that is on nobody's disk.
+        Assignment::parse(&Document { text, ..document.clone() })
+            .map_err(|error| error.message.into())
     }
 
-    /// The whole new text, or why the steps cannot be recorded.
+    /// The spec with this test recorded, or why the steps cannot be.
     pub fn add_to(
         &self,
         document: &Document,
         keys: &str,
         reference: &Submission,
         worker: &mut Worker,
-    ) -> Result<Result<String, String>, Fault> {
-        let mut result = self.recorded(document, keys, reference, worker)?;
-        let draws = result.as_ref().is_err_and(|why| why.contains("draws random numbers"));
-        for way in WAYS_TO_DRAW {
-            if draws && result.is_err() {
-                result = self.recorded(document, &format!("{keys}{way}"), reference, worker)?;
+    ) -> Result<Result<Added, Diagnostic>, Fault> {
+        let mut record_with =
+            |more: &str| self.recorded(document, &format!("{keys}{more}"), reference, worker);
+        let (mut result, mut has_seed) = (record_with("")?, false);
+        if result.as_ref().is_err_and(|refusal| refusal.kind == RefusalKind::DrawsAtRandom) {
+            // Odds are fair to any way of drawing, so a seed is the last resort.
+            result = record_with(WITH_ODDS)?;
+            if result.is_err() {
+                (result, has_seed) = (record_with(WITH_SEED)?, true);
             }
         }
-        Ok(result)
+        Ok(result.map(|text| Added { text, has_seed }).map_err(|refusal| refusal.diagnostic))
     }
 
     fn recorded(
@@ -55,22 +66,22 @@ impl Draft<'_> {
         keys: &str,
         reference: &Submission,
         worker: &mut Worker,
-    ) -> Result<Result<String, String>, Fault> {
-        let spec = match self.spec(document, keys) {
-            Ok(spec) => spec,
-            Err(problem) => return Ok(Err(problem)),
+    ) -> Result<Result<String, Refusal>, Fault> {
+        let refuse = |diagnostic| Ok(Err(Refusal { kind: RefusalKind::Other, diagnostic }));
+        let Assignment { spec, tests } = match self.assignment(document, keys) {
+            Ok(assignment) => assignment,
+            Err(diagnostic) => return refuse(diagnostic),
         };
-        let last = Vec::from_iter(spec.tests.last());
-        let mut recording =
-            record(&mut Runner::new(&spec, reference, worker), &last, Overwrite::Bare)?;
-        let refusal = recording.findings.into_iter().find_map(|finding| match finding {
-            Finding::Refused(error) => Some(error.message),
-            Finding::Differs(_, verdict) => Some(verdict.message),
-            Finding::Filled(..) | Finding::Remark(_) => None,
-        });
-        Ok(refusal.map_or_else(
-            || Ok(recording.changes.pop().map_or(spec.document.text.clone(), |change| change.1)),
-            Err,
-        ))
+        let mut recorder = Recorder::new(Overwrite::Bare);
+        let mut runner = Runner::new(&spec, reference, worker);
+        for finding in tests[tests.len() - 1].record(&mut runner, &mut recorder)? {
+            match finding {
+                Finding::Refused(refusal) => return Ok(Err(refusal)),
+                Finding::Differs(verdict) => return refuse(verdict.message.text.into()),
+                Finding::Filled(..) | Finding::Remark(_) => {}
+            }
+        }
+        let changed = recorder.into_changes(&spec.document).pop();
+        Ok(Ok(changed.map_or(spec.document.text.clone(), |(_, text)| text)))
     }
 }

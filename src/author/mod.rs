@@ -1,18 +1,14 @@
-//! What an instructor does to a spec.
+//! What an instructor does to a spec: `new`, `record --interactive`, `audit` and `bundle`.
+//!
+//! How a test is recorded is its kind's affair, so plain `record` is in `kinds`.
 
 mod audit;
 pub mod bundle;
 mod draft;
-mod edit;
-mod fill;
-mod generate;
 mod new;
-mod outcomes;
 mod play;
-mod record;
 
 pub use audit::{Audit, Survivor, audit};
-pub use draft::Draft;
+pub use draft::{Added, Draft};
 pub use new::new_spec;
 pub use play::{Terminal, play};
-pub use record::{Finding, Overwrite, record};

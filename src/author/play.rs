@@ -1,12 +1,11 @@
 //! Lets the author talk to the reference, and keeps what was typed.
 
-use std::cell::RefCell;
-
-use crate::engine::{Attempt, Dice, Runner};
 use crate::fault::Fault;
+use crate::kinds::Test;
 use crate::observation::{End, Observation, Typed};
-use crate::spec::Test;
+use crate::random::RandomSource;
 use crate::transcript::Action;
+use crate::worker::{Attempt, Runner};
 
 /// The author's side of the conversation.
 pub trait Terminal {
@@ -22,22 +21,21 @@ pub fn play(
     action: &Action,
     terminal: &mut impl Terminal,
 ) -> Result<String, Fault> {
-    let conversation = RefCell::new((terminal, 0));
-    let catch_up = |seen: &Observation| {
-        let (terminal, shown) = &mut *conversation.borrow_mut();
-        let new = seen.printed.iter().skip(std::mem::replace(shown, seen.printed.len()));
-        terminal.show(&new.map(|printed| printed.text.as_str()).collect::<String>())
-    };
-    let typist = |seen: &Observation| {
-        catch_up(seen)?;
-        let has_ended = seen.typed.last() == Some(&Typed::EndOfInput);
-        if has_ended { Ok(None) } else { conversation.borrow_mut().0.read() }
-    };
-    let mut attempt = Attempt::new(runner, &test.run, Dice::seeded(&test.run))?;
-    let seen = attempt.perform(action, &typist)?;
+    // How many stretches of its output the author has seen.
+    let mut shown = 0;
+    let mut attempt = Attempt::new(runner, &test.run, RandomSource::seeded(&test.run))?;
+    let seen = attempt.perform(action, &mut |seen| {
+        terminal.show(&printed_since(seen, shown))?;
+        shown = seen.printed.len();
+        if seen.typed.last() == Some(&Typed::EndOfInput) { Ok(None) } else { terminal.read() }
+    })?;
     attempt.close()?;
-    catch_up(&seen)?;
+    terminal.show(&printed_since(&seen, shown))?;
     let typed: String = seen.typed.iter().map(|typed| format!("{typed}\n")).collect();
     let waiting = if matches!(seen.end, End::Waiting(_)) { "<<...>>\n" } else { "" };
     Ok(format!("{action}\n{typed}{waiting}"))
+}
+
+fn printed_since(seen: &Observation, shown: usize) -> String {
+    seen.printed.iter().skip(shown).map(|printed| printed.text.as_str()).collect()
 }

@@ -5,22 +5,22 @@ use std::collections::BTreeMap;
 use super::record::{FORMAT, Graded, TestInfo};
 use super::store::Store;
 use super::tally::Tally;
+use crate::assignment::Assignment;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::hash::Hash;
 use crate::lms::Download;
-use crate::python::{Launch, Worker};
 use crate::result::{Report, Status, TestResult};
 use crate::sandbox::check_interrupt;
-use crate::spec::{Kind, Spec};
 use crate::submission::Submission;
+use crate::worker::{Launch, Worker};
 use crate::{engine, parallel};
 
 /// How much of a submission is kept for the marker to read.
 const MAX_SHOWN_BYTES: usize = 2 << 20;
 
 pub struct Grading<'a> {
-    pub spec: &'a Spec,
+    pub assignment: &'a Assignment,
     pub download: &'a Download,
     pub store: &'a Store,
     pub launch: &'a Launch,
@@ -53,20 +53,20 @@ impl Plan {
 }
 
 /// The spec's tests as a results folder records them.
-pub fn describe_tests(spec: &Spec, launch: &Launch) -> Vec<TestInfo> {
+pub fn describe_tests(assignment: &Assignment, launch: &Launch) -> Result<Vec<TestInfo>, Fault> {
     let grader = (env!("CARGO_PKG_VERSION"), env!("GRADELARK_BUILD"));
-    let tools = Hash::of(&(grader, launch.interpreter.identity(), launch.tools.identity()));
-    let tests = spec.tests.iter().zip(spec.fingerprints());
-    tests
+    let tools = Hash::of(&(grader, launch.toolchain.identity()?));
+    let tests = assignment.tests.iter().zip(assignment.fingerprints());
+    Ok(tests
         .map(|(test, fingerprint)| TestInfo {
             name: test.name.clone(),
             points: test.points,
             hidden: test.hidden,
             bonus: test.bonus,
-            is_rubric: matches!(test.kind, Kind::Manual(_)),
+            is_rubric: test.rubric().is_some(),
             key: Hash::of(&(fingerprint, tools)),
         })
-        .collect()
+        .collect())
 }
 
 impl Grading<'_> {
@@ -88,7 +88,7 @@ impl Grading<'_> {
     }
 
     pub fn plan(&self, index: usize) -> Plan {
-        let submission = self.download.submission(index, self.spec);
+        let submission = self.download.submission(index, &self.assignment.spec);
         let hash = match &submission {
             Ok(submission) => submission.hash(),
             // Marks on unreadable work are tied to this hash, so new words would flag them.
@@ -111,7 +111,7 @@ impl Grading<'_> {
         let mut report = match &submission {
             Ok(submission) => self.run_tests(lane, submission, known)?,
             // Work that cannot be read goes to a marker, since a zero might be unjust.
-            Err(problem) => engine::ungraded(self.spec, Status::Manual, &problem.message),
+            Err(problem) => engine::ungraded(self.assignment, Status::Manual, problem),
         };
         // The runs that left these notes may not have been repeated.
         if tally.reused > 0
@@ -123,7 +123,7 @@ impl Grading<'_> {
                 }
             }
         }
-        let main_file = &self.spec.files[0];
+        let main_file = &self.assignment.spec.files[0];
         let lacks = match &submission {
             Ok(work) if work.resolve(main_file).is_none() => Some(main_file.clone()),
             _ => None,
@@ -157,9 +157,8 @@ impl Grading<'_> {
                 worker.protections().gaps().join(" ")
             )));
         }
-        let all: Vec<usize> = (0..self.tests.len()).collect();
         let worker = worker.as_mut().map_err(|fault| fault.clone());
-        engine::grade(self.spec, submission, worker, &all, known)
+        engine::grade(self.assignment, submission, worker, &self.assignment.all_tests(), known)
     }
 }
 

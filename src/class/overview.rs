@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Class;
 use super::marks::MARKS;
 use super::student_grade::{State, StudentGrade};
-use crate::result::Status;
+use crate::result::{Reason, Status};
 
 #[derive(Serialize)]
 pub struct Overview {
@@ -113,14 +113,15 @@ fn labels(class: &Class, is_meant: impl Fn(&StudentGrade) -> bool) -> Vec<String
 fn grader_failures(class: &Class) -> Vec<Concern> {
     let mut errors: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
     for group in &class.groups {
+        let Reason::GraderFault { cause } = &group.example.diagnosis.reason else { continue };
         for &student in &group.members {
             if class.grades[student].lines[group.test].score.is_none() {
-                errors.entry(&group.example.message).or_default().insert(student);
+                errors.entry(cause).or_default().insert(student);
             }
         }
     }
-    let concern = |(message, students): (&str, BTreeSet<usize>)| {
-        let cause = message.split_once(": ").map_or("", |(_, cause)| cause).trim_end_matches('.');
+    let concern = |(cause, students): (&str, BTreeSet<usize>)| {
+        let cause = cause.trim_end_matches('.');
         let names = students.iter().map(|student| class.grades[*student].student.label());
         Concern::new(format!("No score, because the grader failed: {cause}."), names.collect())
     };

@@ -16,14 +16,14 @@ use super::slurm::{self, SlurmOptions};
 use super::store::Store;
 use super::tally::Tally;
 use super::{Class, enrol};
+use crate::assignment::Assignment;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Problem;
 use crate::lms::Download;
-use crate::python::Launch;
-use crate::spec::Spec;
+use crate::worker::Launch;
 
 pub struct Request<'a> {
-    pub spec: &'a Spec,
+    pub assignment: &'a Assignment,
     pub launch: &'a Launch,
     pub may_run_unconfined: bool,
     pub submissions: &'a Path,
@@ -78,7 +78,7 @@ impl<'a> Run<'a> {
         given: GivenSettings,
         on_wait: impl FnOnce(),
     ) -> Result<Self, Problem> {
-        let Request { spec, launch, submissions, out, scope, .. } = request;
+        let Request { assignment, launch, submissions, out, scope, .. } = request;
         let store = Store::at(out);
         let earlier = store.record()?;
         let kept = earlier.as_ref().map(|record| record.settings.clone());
@@ -86,17 +86,17 @@ impl<'a> Run<'a> {
         // These may lie among the submissions, and are nobody's work.
         let left_out = [settings.roster.clone(), settings.extensions.clone(), Some(out.to_owned())];
         let left_out: Vec<PathBuf> = left_out.into_iter().flatten().collect();
-        let download = Download::open(submissions, spec, &left_out)?;
+        let download = Download::open(submissions, &assignment.spec, &left_out)?;
         let record = Record {
             format: FORMAT,
             is_complete: false,
             shard: scope.part(),
-            title: spec.title.clone(),
-            max_score: spec.max_score(),
+            title: assignment.spec.title.clone(),
+            max_score: assignment.max_score(),
             source: download.source,
-            entries: enrol::entries(&download.students, &settings, spec.max_score())?,
+            entries: enrol::entries(&download.students, &settings, assignment.max_score())?,
             settings,
-            tests: grading::describe_tests(spec, launch),
+            tests: grading::describe_tests(assignment, launch)?,
             unclaimed: download.unclaimed.clone(),
         };
         let role = match scope {
@@ -145,7 +145,7 @@ impl<'a> Run<'a> {
 
     fn grading(&self) -> Grading<'_> {
         Grading {
-            spec: self.request.spec,
+            assignment: self.request.assignment,
             launch: self.request.launch,
             may_run_unconfined: self.request.may_run_unconfined,
             download: &self.download,

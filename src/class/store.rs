@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::diagnoses::ResultFile;
 use super::record::{FORMAT, Graded, Record};
 use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, OrFault};
@@ -184,12 +185,16 @@ impl Store {
 
     /// `None` if the student has no result that can be read.
     pub fn graded(&self, student: &str) -> Option<Graded> {
-        let graded: Graded = self.read(&result_file(student))?;
+        let graded = self.read::<ResultFile<Graded>>(&result_file(student))?.into_graded();
         (graded.format == FORMAT && graded.student == student).then_some(graded)
     }
 
     pub fn save_graded(&self, graded: &Graded) -> Result<(), Fault> {
-        self.replace(&result_file(&graded.student), &json(graded), Durability::Cached)
+        self.replace(
+            &result_file(&graded.student),
+            &json(&ResultFile::of(graded)),
+            Durability::Cached,
+        )
     }
 
     pub fn result_time(&self, student: &str) -> Option<SystemTime> {

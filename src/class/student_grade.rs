@@ -99,7 +99,7 @@ impl StudentGrade {
             doubts: doubts(entry, graded, &lines),
             submission,
             is_confined: graded.is_none_or(|graded| {
-                graded.report.python.is_none() || graded.report.isolation == Isolation::Full
+                graded.report.interpreter.is_none() || graded.report.isolation == Isolation::Full
             }),
             lines,
         }

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Exit, Format, PythonOptions, print, progress_bar, wants_colour};
+use crate::assignment::Assignment;
 use crate::author::{self, Survivor};
 use crate::fault::Problem;
 use crate::result::{Status, TestResult, show_points};
-use crate::spec::Spec;
 use crate::text::{count, log_line};
 use crate::{parallel, report};
 
@@ -27,11 +27,12 @@ pub struct Audit {
 
 impl Audit {
     pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
-        let spec = Spec::load(&self.spec)?;
-        let (reference, launch) = (spec.read_reference()?, python.launch(&spec, &[])?);
+        let assignment = Assignment::load(&self.spec)?;
+        let (reference, launch) =
+            (assignment.spec.read_reference()?, python.launch(&assignment, &[])?);
         let jobs = self.jobs.map_or_else(parallel::usual_jobs, NonZero::get);
         let progress = progress_bar("Trying mutants", 0);
-        let audit = author::audit(spec, &reference, &launch, jobs, |mutants| {
+        let audit = author::audit(assignment, &reference, &launch, jobs, |mutants| {
             progress.set_length(mutants as u64);
             progress.inc(1);
         });
@@ -61,9 +62,9 @@ fn text(audit: &author::Audit) -> String {
             + "The reference must pass before a spec can be audited.\n";
     }
     let mut text = String::new();
-    for idler in audit.idlers.iter().filter(|idler| !idler.earns.is_empty()) {
-        text += &format!("TOO EASY for {}\n", idler.program);
-        for test in &idler.earns {
+    for idle in audit.idle_programs.iter().filter(|idle| !idle.earns.is_empty()) {
+        text += &format!("TOO EASY for {}\n", idle.program);
+        for test in &idle.earns {
             let earned = test
                 .score
                 .map_or(test.message.clone(), |score| format!("It earns {}.", show_points(score)));
@@ -91,10 +92,10 @@ fn text(audit: &author::Audit) -> String {
     }
     text.extend(audit.mutants.survivors.iter().map(survivor));
     text.extend(audit.notes.iter().map(|note| log_line(&format!("Note: {note}"))));
-    let (idlers, rewrites, mutants) = (&audit.idlers, &audit.rewrites, &audit.mutants);
+    let (programs, rewrites, mutants) = (&audit.idle_programs, &audit.rewrites, &audit.mutants);
     text += "Reference      passes\n";
-    let idle = idlers.iter().filter(|idler| idler.earns.is_empty()).count();
-    text += &format!("Idle programs  {idle} of {} earn nothing\n", idlers.len());
+    let idle = programs.iter().filter(|idle| idle.earns.is_empty()).count();
+    text += &format!("Idle programs  {idle} of {} earn nothing\n", programs.len());
     let fair = rewrites.iter().filter(|rewritten| rewritten.fails.is_empty()).count();
     text += &format!("Rewrites       {fair} of {} pass\n", rewrites.len());
     text += &format!(

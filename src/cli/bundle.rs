@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::{Exit, PythonOptions, print, quoted};
+use crate::assignment::Assignment;
 use crate::author::bundle;
 use crate::fault::Problem;
-use crate::spec::Spec;
 use crate::text::log_line;
 
 #[derive(Args)]
@@ -35,18 +35,18 @@ enum Target {
 
 impl Bundle {
     pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
-        let spec = Spec::load(&self.spec)?;
+        let assignment = Assignment::load(&self.spec)?;
         let (packed, next) = match self.target {
             Target::Students => {
                 let zip = quoted(self.out.file_name().unwrap_or_default().as_ref());
                 let next = format!(
                     "Students run `gradelark starter {zip}`, then `gradelark check {zip}`."
                 );
-                (bundle::for_students(&spec, python.launch(&spec, &[])?)?, next)
+                (bundle::for_students(&assignment, python.launch(&assignment, &[])?)?, next)
             }
             Target::Gradescope => {
                 let next = "Upload it under Configure Autograder. It holds every test: keep it from students.";
-                (bundle::for_gradescope(&spec, self.binary.as_deref())?, next.to_owned())
+                (bundle::for_gradescope(&assignment, self.binary.as_deref())?, next.to_owned())
             }
         };
         packed.write(&self.out)?;

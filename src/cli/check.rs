@@ -7,14 +7,15 @@ use std::time::Duration;
 use clap::Args;
 
 use super::output::{Output, ResultFormat};
-use super::{Exit, PythonOptions, bad_call, choose_tests, print, remark, tell};
+use super::{Exit, PythonOptions, choose_tests, print, remark, tell};
+use crate::assignment::Assignment;
 use crate::engine;
 use crate::fault::Problem;
 use crate::hash::Hash;
 use crate::result::Status;
 use crate::sandbox::check_interrupt;
-use crate::spec::Spec;
 use crate::submission::Submission;
+use crate::transcript::command_line;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(150);
 
@@ -46,34 +47,35 @@ pub struct Check {
 
 impl Check {
     pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
-        let spec = self.load_spec()?;
-        if self.watch { self.watch(spec, python) } else { self.once(&spec, python) }
+        let assignment = self.load()?;
+        if self.watch { self.watch(assignment, python) } else { self.once(&assignment, python) }
     }
 
-    fn load_spec(&self) -> Result<Spec, Problem> {
-        let mut spec = Spec::load(&self.spec)?;
+    fn load(&self) -> Result<Assignment, Problem> {
+        let mut assignment = Assignment::load(&self.spec)?;
         if let Some(run) = &self.run {
-            spec.replace_program(run, self.build.as_deref())?;
+            assignment.spec.replace_program(run, self.build.as_deref())?;
         }
-        Ok(spec)
+        Ok(assignment)
     }
 
-    fn once(&self, spec: &Spec, python: &PythonOptions) -> Result<Exit, Problem> {
-        let chosen = choose_tests(spec, &self.tests)?;
-        let submission = match Submission::read(&self.submission, spec) {
+    fn once(&self, assignment: &Assignment, python: &PythonOptions) -> Result<Exit, Problem> {
+        let chosen = choose_tests(assignment, &self.tests)?;
+        let submission = match Submission::read(&self.submission, &assignment.spec.layout()) {
             Ok(submission) => submission,
             Err(problem) => {
                 // A platform shows a student only what is in the result.
                 if !matches!(self.destination.format, ResultFormat::Text | ResultFormat::Json) {
-                    let report = engine::ungraded(spec, Status::Fail, &problem);
-                    self.destination.deliver(report, None, Some(&problem))?;
+                    let report = engine::ungraded(assignment, Status::Fail, &problem);
+                    self.destination.deliver(report, None, Some(&problem.message))?;
                 }
-                return Err(bad_call(&problem));
+                return Err(problem.into());
             }
         };
-        let mut worker = python.only_worker(spec, std::slice::from_ref(&self.submission));
+        let mut worker = python.worker(assignment, std::slice::from_ref(&self.submission));
         let worker = worker.as_mut().map_err(|fault| fault.clone());
-        let mut report = engine::grade(spec, &submission, worker, &chosen, Default::default())?;
+        let mut report =
+            engine::grade(assignment, &submission, worker, &chosen, Default::default())?;
         for test in &mut report.tests {
             if test.hidden && !self.show_hidden {
                 test.conceal();
@@ -91,21 +93,24 @@ impl Check {
     }
 
     /// Contents are compared, so any way of saving counts, on any file system.
-    fn watch(&self, mut spec: Spec, python: &PythonOptions) -> Result<Exit, Problem> {
-        let look = |spec: &Spec| {
-            let work = Submission::read(&self.submission, spec).map(|work| work.hash());
-            (work, Hash::of(&std::fs::read(&spec.document.path).ok()))
+    fn watch(&self, mut assignment: Assignment, python: &PythonOptions) -> Result<Exit, Problem> {
+        let look = |assignment: &Assignment| {
+            let work = Submission::read(&self.submission, &assignment.spec.layout())
+                .map(|work| work.hash());
+            (work, Hash::of(&std::fs::read(&assignment.spec.document.path).ok()))
         };
         loop {
-            let checked = look(&spec);
+            let checked = look(&assignment);
             if std::io::stdout().is_terminal() {
                 print("\x1b[H\x1b[2J")?;
             }
-            let result = self.load_spec().and_then(|fresh| {
-                spec = fresh;
-                self.once(&spec, python)
+            let result = self.load().and_then(|fresh| {
+                assignment = fresh;
+                self.once(&assignment, python)
             });
-            result.map_err(tell).ok();
+            if let Err(problem) = result {
+                tell(problem);
+            }
             check_interrupt()?;
             remark("Watching for a save. Ctrl-C stops.");
             let mut last = checked.clone();
@@ -113,7 +118,7 @@ impl Check {
             loop {
                 std::thread::sleep(WATCH_INTERVAL);
                 check_interrupt()?;
-                let now = look(&spec);
+                let now = look(&assignment);
                 if now != checked && now == last {
                     break;
                 }
@@ -132,15 +137,18 @@ impl Check {
             "--test".into(),
             test.into(),
         ];
-        words.extend(python.python.iter().flat_map(|python| ["--python".into(), text(python)]));
-        for (option, command) in [("--run", &self.run), ("--build", &self.build)] {
-            words.extend(command.iter().flat_map(|command| [option.into(), command.clone()]));
+        let python = python.python.as_deref().map(text);
+        for (option, value) in
+            [("--python", &python), ("--run", &self.run), ("--build", &self.build)]
+        {
+            if let Some(value) = value {
+                words.extend([option.into(), value.clone()]);
+            }
         }
-        words.extend(self.show_hidden.then(|| "--show-hidden".into()));
-        shlex::Quoter::new()
-            .allow_nul(true)
-            .join(words.iter().map(String::as_str))
-            .unwrap_or_default()
+        if self.show_hidden {
+            words.push("--show-hidden".into());
+        }
+        command_line(&words)
     }
 }
 
@@ -148,8 +156,6 @@ impl Check {
 fn own_name() -> String {
     let started_as = std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned();
     let this = std::env::current_exe().ok();
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let found = std::env::split_paths(&path)
-        .find_map(|folder| folder.join("gradelark").canonicalize().ok());
+    let found = which::which("gradelark").ok().and_then(|path| path.canonicalize().ok());
     if found == this { "gradelark".into() } else { started_as }
 }

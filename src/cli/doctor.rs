@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use super::{Exit, Format, PythonOptions, print};
 use crate::fault::{Fault, Problem};
-use crate::python::Worker;
 use crate::result::Isolation;
 use crate::sandbox::Mechanisms;
 
@@ -48,18 +47,19 @@ impl Doctor {
 
 impl Findings {
     fn examine(&mut self, python: &PythonOptions) -> Result<(), Fault> {
-        let mut worker = Worker::new(python.bare_launch()?)?;
-        let (launch, protections) = (worker.launch(), worker.protections());
+        let mut worker = python.bare_worker()?;
+        let (python, protections) = (&worker.toolchain().python, worker.protections());
+        let interpreter = python.interpreter()?;
         *self = Findings {
-            python: Some(launch.interpreter.version.clone()),
-            executable: Some(launch.interpreter.executable.display().to_string()),
+            python: Some(interpreter.version.clone()),
+            executable: Some(interpreter.executable.display().to_string()),
             isolation: Some(protections.isolation()),
             mechanisms: protections.mechanisms(),
-            fork_server: launch.forks,
+            fork_server: python.forks()?,
             can_grade: false,
             problems: protections.gaps().into_iter().map(str::to_owned).collect(),
         };
-        worker.canary()
+        worker.run_canary()
     }
 
     fn text(&self) -> String {

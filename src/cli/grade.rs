@@ -9,15 +9,15 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::{Exit, Format, PythonOptions, print, progress_bar, remark};
+use crate::assignment::Assignment;
 use crate::class::{
     Changes, Class, Finished, GivenSettings, GradedRun, LateRules, Request, Run, Scope, Shard,
     SlurmOptions, Summary, Tally,
 };
 use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, OrFault, Problem};
-use crate::python::Launch;
-use crate::spec::Spec;
 use crate::text::count;
+use crate::worker::Launch;
 use crate::{parallel, report};
 
 #[derive(Args)]
@@ -65,7 +65,9 @@ struct Machines {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Kept for later runs in the same DIR (the value `none` clears one)")]
+#[command(
+    next_help_heading = "Kept for later runs in the same DIR (`none` clears a file or a rule of lateness)"
+)]
 struct Kept {
     /// A CSV of the class, to show who handed in nothing
     #[arg(long, value_name = "FILE")]
@@ -92,15 +94,15 @@ struct Kept {
 
 impl Grade {
     pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
-        let spec = Spec::load(&self.spec)?;
-        if spec.withheld > 0 {
+        let assignment = Assignment::load(&self.spec)?;
+        if assignment.spec.withheld > 0 {
             let problem =
                 "this is a students' bundle, which lacks the hidden tests; name the whole spec";
             return Err(Diagnostic::new(problem).into());
         }
-        let launch = python.launch(&spec, &[self.submissions.clone(), self.out.clone()])?;
+        let launch = python.launch(&assignment, &[self.submissions.clone(), self.out.clone()])?;
         let request = Request {
-            spec: &spec,
+            assignment: &assignment,
             launch: &launch,
             may_run_unconfined: self.allow_unconfined,
             submissions: &self.submissions,
@@ -156,8 +158,9 @@ impl Grade {
     fn task_command(&self, launch: &Launch, jobs: usize) -> Result<Vec<OsString>, Fault> {
         let own = std::env::current_exe().or_setup("find gradelark's own file")?;
         let mut command = vec![own.into(), "grade".into(), format!("--jobs={jobs}").into()];
-        command.extend(["--python".into(), launch.interpreter.executable.clone().into()]);
-        if !launch.forks {
+        let python = &launch.toolchain.python;
+        command.extend(["--python".into(), python.interpreter()?.executable.clone().into()]);
+        if !python.forks()? {
             command.push("--no-fork".into());
         }
         if self.allow_unconfined {

@@ -5,15 +5,18 @@ use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::{Exit, PythonOptions, bad_call, print, remark};
-use crate::author::{Draft, Terminal, play};
-use crate::engine::Runner;
+use super::{Exit, PythonOptions, print, remark};
+use crate::assignment::Assignment;
+use crate::author::{Added, Draft, Terminal, play};
+use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, OrFault, Problem};
+use crate::language;
 use crate::observation::Typed;
 use crate::sandbox::check_interrupt;
-use crate::spec::{Document, Spec};
+use crate::spec::Document;
 use crate::text::{decode_output, visible};
-use crate::transcript::Action;
+use crate::transcript::{Action, command_line};
+use crate::worker::Runner;
 
 /// Lines come through a thread, so that Ctrl-C is noticed while none is typed.
 struct Keyboard(Receiver<String>);
@@ -66,10 +69,11 @@ pub(super) fn record(
     name: Option<&str>,
     step: Option<&str>,
 ) -> Result<Exit, Problem> {
-    let spec = Spec::load_unfinished(path)?;
+    let assignment = Assignment::load_unfinished(path)?;
+    let spec = &assignment.spec;
     let reference = &spec.read_reference()?;
-    let worker = &mut python.only_worker(&spec, &[])?;
-    let is_free = |name: &String| spec.tests.iter().all(|test| test.name != *name);
+    let worker = &mut python.worker(&assignment, &[])?;
+    let is_free = |name: &String| assignment.tests.iter().all(|test| test.name != *name);
     let usual_name =
         (1..).map(|number| format!("dialogue {number}")).find(is_free).unwrap_or_default();
     let name = name.unwrap_or(&usual_name);
@@ -77,18 +81,19 @@ pub(super) fn record(
         Some(step) if step.starts_with("$ ") || step.starts_with(">>> ") => step.to_owned(),
         Some(step) if step.starts_with("python") || step.starts_with("./") => format!("$ {step}"),
         Some(code) => Action::Code(code.to_owned()).to_string(),
-        None => format!("$ {}", spec.usual_command()),
+        None => match &spec.run {
+            Some(words) => format!("$ {}", command_line(words)),
+            None => format!("$ {}", command_line(&language::command_or_default(&spec.files[0]))),
+        },
     };
-    let bare = Draft { name, bare_steps: &format!("{step}\n") }
-        .spec(&spec.document, "")
-        .map_err(|problem| bad_call(&problem))?;
+    let bare = Draft { name, bare_steps: &format!("{step}\n") }.assignment(&spec.document, "")?;
     let test = &bare.tests[bare.tests.len() - 1];
     remark(
         "Play the reference. Ctrl-D stops where it waits, the line ^D ends its input, and Ctrl-C saves nothing.",
     );
     print(&format!("{}\n", visible(&step)))?;
     let steps = play(
-        &mut Runner::new(&bare, reference, worker),
+        &mut Runner::new(&bare.spec, reference, worker),
         test,
         &test.steps()[0].action,
         &mut Keyboard::open(),
@@ -96,14 +101,13 @@ pub(super) fn record(
     // The author may have edited the spec in the meantime.
     let document = Document::read(&spec.document.path)?;
     match (Draft { name, bare_steps: &steps }).add_to(&document, "", reference, worker)? {
-        Ok(text) if text.ends_with(&format!("{step}\n'''\n")) => Err(bad_call(
+        Ok(Added { text, .. }) if text.ends_with(&format!("{step}\n'''\n")) => Err(Diagnostic::new(
             "it was not saved: the step prints, reads and returns nothing. Choose another with --step.",
-        )),
-        Ok(text) => {
+        ).into()),
+        Ok(Added { text, has_seed }) => {
             document.write(&text).or_setup(&format!("write {}", document.path.display()))?;
             remark(&format!("Added “{name}” to {}.", document.path.display()));
-            let added = &text[document.text.trim_end().len()..];
-            if added.contains("\nseed = ") {
+            if has_seed {
                 remark(
                     "Its outcomes could not be listed, so it has a `seed`, and fails programs that draw differently. To be fair, type enough input for every draw and use `random = \"odds\"`.",
                 );
@@ -112,7 +116,7 @@ pub(super) fn record(
         }
         Err(why) => {
             print(&format!("\nThis is what you played:\n{steps}"))?;
-            Err(bad_call(&format!("it was not saved: {why}")))
+            Err(Diagnostic::new(format!("it was not saved: {why}")).into())
         }
     }
 }

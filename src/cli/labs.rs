@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Exit, bad_call, print};
+use super::{Exit, print};
+use crate::assignment::Assignment;
+use crate::diagnostic::Diagnostic;
 use crate::fault::{OrFault, Problem};
 use crate::files::write_files;
-use crate::spec::{Spec, lab_names};
+use crate::spec::lab_names;
 use crate::text::{list, log_line};
 
 #[derive(Args)]
@@ -22,7 +24,7 @@ pub struct Starter {
 pub(super) fn list_labs() -> Result<Exit, Problem> {
     let mut text = String::new();
     for name in lab_names() {
-        let spec = Spec::load(Path::new(name))?;
+        let spec = Assignment::load(Path::new(name))?.spec;
         text += &format!("{name:18}{} ({})\n", spec.title, spec.files.join(", "));
     }
     print(
@@ -34,19 +36,20 @@ pub(super) fn list_labs() -> Result<Exit, Problem> {
 
 impl Starter {
     pub(super) fn run(&self) -> Result<Exit, Problem> {
-        let spec = Spec::load(&self.spec)?;
-        if spec.tests.iter().any(|test| test.hidden) && !spec.provided.is_empty() {
-            return Err(bad_call(
+        let Assignment { spec, tests } = Assignment::load(&self.spec)?;
+        if tests.iter().any(|test| test.hidden) && !spec.provided.is_empty() {
+            return Err(Diagnostic::new(
                 "provided/ may hold the input of hidden tests; take the starter from `gradelark bundle --for students`",
-            ));
+            ).into());
         }
         let mut files = spec.provided.clone();
-        files.extend(spec.starter().map_err(|problem| bad_call(&problem))?);
+        files.extend(spec.starter()?);
         if files.is_empty() {
-            return Err(bad_call(&format!(
+            return Err(Diagnostic::new(format!(
                 "this spec has no starter; write {}",
                 spec.files.join(", ")
-            )));
+            ))
+            .into());
         }
         let is_there = |name: &String, _: &mut _| self.folder.join(name).symlink_metadata().is_ok();
         let kept: Vec<String> = files.extract_if(.., is_there).map(|(name, _)| name).collect();

@@ -18,16 +18,19 @@ mod review;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::assignment::{self, Assignment};
 use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, Problem};
-use crate::native::Tools;
-use crate::python::{Interpreter, Launch, Worker};
-use crate::spec::Spec;
+use crate::language::python::Installation;
+use crate::language::{Toolchain, Tools};
+use crate::report;
 use crate::text::log_line;
+use crate::worker::{Launch, Worker};
 
 /// An autograder and test harness for programming coursework.
 #[derive(Parser)]
@@ -110,7 +113,9 @@ pub fn main() -> ExitCode {
             Command::New(new) => new.run(&python),
             Command::Audit(audit) => audit.run(&python),
             Command::Bundle(bundle) => bundle.run(&python),
-            Command::Schema => Ok(print(&crate::spec::schema()).map(|()| Exit::Success)?),
+            Command::Schema => {
+                Ok(print(&report::json(&assignment::schema())).map(|()| Exit::Success)?)
+            }
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Cli::command(), "gradelark", &mut script);
@@ -170,45 +175,37 @@ fn remark(text: &str) {
     let _ = std::io::stderr().write_all(log_line(text).as_bytes());
 }
 
-fn bad_call(problem: &str) -> Problem {
-    Diagnostic::new(problem).into()
-}
-
 impl PythonOptions {
-    fn bare_launch(&self) -> Result<Launch, Fault> {
-        Ok(self.bare(Interpreter::find(self.python.as_deref())?))
+    fn installation(&self) -> Installation {
+        Installation::new(self.python.clone(), !self.no_fork)
     }
 
-    /// `secret` is what student code must not read, beside the spec.
-    fn launch(&self, spec: &Spec, secret: &[PathBuf]) -> Result<Launch, Fault> {
-        Ok(for_spec(self.bare_launch()?, spec, secret))
-    }
-
-    fn only_worker(&self, spec: &Spec, secret: &[PathBuf]) -> Result<Worker, Fault> {
-        Worker::in_a_hurry(self.python.as_deref(), |interpreter| {
-            for_spec(self.bare(interpreter), spec, secret)
-        })
-    }
-
-    fn bare(&self, interpreter: Interpreter) -> Launch {
-        Launch {
-            interpreter,
-            requires: Vec::new(),
+    /// For a command that has no spec.
+    fn bare_worker(&self) -> Result<Worker, Fault> {
+        let toolchain = Toolchain {
+            python: Arc::new(self.installation()),
             tools: Tools::default(),
-            secret: Vec::new(),
-            forks: !self.no_fork,
-        }
+            preload: Vec::new(),
+        };
+        Worker::new(Launch { toolchain, secret: Vec::new() })
     }
-}
 
-fn for_spec(bare: Launch, spec: &Spec, secret: &[PathBuf]) -> Launch {
-    let (requires, tools) = (spec.modules_to_preload(), Tools::locate(spec.tool_names()));
-    Launch { requires, tools, secret: [&spec.secret_paths(), secret].concat(), ..bare }
+    /// For a command with one worker. `secret` is what student code must not read, beside the spec.
+    fn worker(&self, assignment: &Assignment, secret: &[PathBuf]) -> Result<Worker, Fault> {
+        Worker::new(assignment.launch(self.installation(), secret))
+    }
+
+    /// For a command with several. A missing interpreter is told before any of them starts.
+    fn launch(&self, assignment: &Assignment, secret: &[PathBuf]) -> Result<Launch, Fault> {
+        let launch = assignment.launch(self.installation(), secret);
+        launch.toolchain.python.interpreter()?;
+        Ok(launch)
+    }
 }
 
 /// The indexes of the tests that `names` stand for, or of all.
-fn choose_tests(spec: &Spec, names: &[String]) -> Result<Vec<usize>, Diagnostic> {
-    let known: Vec<&str> = spec.tests.iter().map(|test| test.name.as_str()).collect();
+fn choose_tests(assignment: &Assignment, names: &[String]) -> Result<Vec<usize>, Diagnostic> {
+    let known: Vec<&str> = assignment.tests.iter().map(|test| test.name.as_str()).collect();
     if let Some(unknown) = names.iter().find(|name| !known.contains(&name.as_str())) {
         return Err(
             Diagnostic::new(format!("there is no test named `{unknown}`")).suggest(unknown, &known)

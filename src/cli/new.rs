@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Exit, PythonOptions, bad_call, print, quoted};
+use super::{Exit, PythonOptions, print, quoted};
 use crate::author::new_spec;
+use crate::diagnostic::Diagnostic;
 use crate::fault::{OrFault, Problem};
 use crate::files::write_files;
-use crate::python::Worker;
 use crate::text::{count, log_line};
 
 #[derive(Args)]
@@ -24,13 +24,14 @@ pub struct New {
 impl New {
     pub(super) fn run(&self, python: &PythonOptions) -> Result<Exit, Problem> {
         let refuse_if_there = |name: &str| match self.folder.join(name) {
-            path if path.exists() => {
-                Err(bad_call(&format!("{} exists already; choose a new folder", path.display())))
-            }
+            path if path.exists() => Err(Diagnostic::new(format!(
+                "{} exists already; choose a new folder",
+                path.display()
+            ))),
             _ => Ok(()),
         };
         refuse_if_there("spec.toml")?;
-        let new = new_spec(&self.folder, &self.from, &mut Worker::new(python.bare_launch()?)?)?;
+        let new = new_spec(&self.folder, &self.from, &mut python.bare_worker()?)?;
         new.files.keys().try_for_each(|name| refuse_if_there(name))?;
         write_files(&self.folder, &new.files)
             .or_setup(&format!("write to {}", self.folder.display()))?;

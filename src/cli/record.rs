@@ -6,13 +6,14 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{Exit, Format, PythonOptions, choose_tests, complain, print, wants_colour};
-use crate::author::{self, Finding, Overwrite};
-use crate::engine::{self, Runner};
+use crate::assignment::Assignment;
+use crate::engine;
 use crate::fault::{OrFault, Problem};
+use crate::kinds::{Finding, Overwrite, Recorder, Refusal, Test};
 use crate::report;
-use crate::result::{self, TestResult};
-use crate::spec::{Kind, Spec, Test};
+use crate::result::{self, Reason, TestResult};
 use crate::text::{count, visible};
+use crate::worker::Runner;
 
 #[derive(Args)]
 pub struct Record {
@@ -51,23 +52,30 @@ impl Record {
                 self.step.as_deref(),
             );
         }
-        let spec = Spec::load_without_snapshots(&self.spec)?;
-        let tests: Vec<&Test> =
-            choose_tests(&spec, &self.tests)?.into_iter().map(|index| &spec.tests[index]).collect();
-        let reference = spec.read_reference()?;
-        let mut worker = python.only_worker(&spec, &[])?;
+        let assignment = Assignment::load_without_snapshots(&self.spec)?;
+        let chosen = choose_tests(&assignment, &self.tests)?;
+        let reference = assignment.spec.read_reference()?;
+        let mut worker = python.worker(&assignment, &[])?;
         let overwrite = if self.update { Overwrite::All } else { Overwrite::Bare };
-        let recording =
-            author::record(&mut Runner::new(&spec, &reference, &mut worker), &tests, overwrite)?;
+        let mut runner = Runner::new(&assignment.spec, &reference, &mut worker);
+        let mut recorder = Recorder::new(overwrite);
         let mut summary = Summary { format: result::FORMAT, ..Summary::default() };
-        for (document, text) in &recording.changes {
+        for index in chosen {
+            let test = &assignment.tests[index];
+            for finding in test.record(&mut runner, &mut recorder)? {
+                summary.add(test, finding);
+            }
+        }
+        summary
+            .notes
+            .extend(runner.notes.take().iter().map(|note| format!("In the reference: {note}")));
+        for (document, text) in &recorder.into_changes(&assignment.spec.document) {
             if !self.check {
                 document.write(text).or_setup(&format!("write {}", document.path.display()))?;
             }
             let list = if self.check { &mut summary.out_of_date } else { &mut summary.written };
             list.push(document.path.display().to_string());
         }
-        recording.findings.into_iter().for_each(|finding| summary.add(finding));
         print(&match self.format {
             Format::Text => summary.text(self.check),
             Format::Json => report::json(&summary),
@@ -90,27 +98,18 @@ struct Summary {
 }
 
 impl Summary {
-    fn add(&mut self, finding: Finding) {
+    fn add(&mut self, test: &Test, finding: Finding) {
         match finding {
-            Finding::Filled(test, steps) => self.filled.push((test.name.clone(), steps)),
-            Finding::Differs(test, verdict) => {
+            Finding::Filled(steps) => self.filled.push((test.name.clone(), steps)),
+            Finding::Differs(verdict) => {
                 let mut result = engine::test_result(test, Ok(*verdict));
                 result.message.insert_str(0, "The reference does not pass. ");
-                let is_recorded = matches!(
-                    test.kind,
-                    Kind::Transcript { .. } | Kind::Generate { .. } | Kind::Drawing(_)
-                );
-                result.hint = is_recorded.then(|| "If the reference is right, `gradelark record --update` overwrites the step.".into());
-                if result.message.contains("Use `print`") {
-                    result.hint = Some(
-                        "A value is written as `=> 5`. A line without `=>` is printed text.".into(),
-                    );
-                }
+                result.hint = hint_for_author(test, &result.diagnosis.reason).map(str::to_owned);
                 self.differences.push(result);
             }
-            Finding::Refused(error) => {
-                complain(&error, Exit::BadCall);
-                self.refusals.push(error.message);
+            Finding::Refused(Refusal { diagnostic, .. }) => {
+                complain(&diagnostic, Exit::BadCall);
+                self.refusals.push(diagnostic.message);
             }
             Finding::Remark(remark) => self.notes.push(remark),
         }
@@ -147,5 +146,16 @@ impl Summary {
             lines.push("Up to date: the reference passes, and nothing is left to record.".into());
         }
         lines.iter().map(|line| format!("{line}\n")).collect()
+    }
+}
+
+/// In place of the test's own hint, which is for students.
+fn hint_for_author(test: &Test, reason: &Reason) -> Option<&'static str> {
+    if *reason == Reason::ReturnedInsteadOfPrinting {
+        Some("A value is written as `=> 5`. A line without `=>` is printed text.")
+    } else if test.is_recorded() {
+        Some("If the reference is right, `gradelark record --update` overwrites the step.")
+    } else {
+        None
     }
 }

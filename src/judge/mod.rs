@@ -9,7 +9,7 @@ mod units;
 mod value;
 mod walk;
 
-use crate::observation::{End, Observation, Printed};
+use crate::observation::{End, ExceptionKind, Observation, Printed};
 use crate::spec::{Matching, Mode};
 use crate::transcript::{Ending, Outcome, Pattern};
 use crate::value::Value;
@@ -30,6 +30,14 @@ pub enum Difference {
     TooLittleInput,
     TooMuchInput,
     Ending,
+}
+
+/// One run of one step, judged.
+pub struct StepRun {
+    pub seen: Observation,
+    /// The index of the outcome that it is, or is nearest to.
+    pub outcome: usize,
+    pub difference: Option<Difference>,
 }
 
 /// `None` if the run is the outcome.
@@ -107,8 +115,8 @@ pub fn same_ending(expected: &Ending, end: &End, matching: &Matching) -> bool {
             let matching = Matching { mode, ..*matching };
             let says = |message| text::mismatch(message, &exception.message, &matching).is_none();
             // `!! Exception` must not be earned by leaving the function out.
-            let is_missing = exception.frames.is_empty()
-                && matches!(exception.name(), "NameError" | "AttributeError");
+            let is_missing =
+                exception.frames.is_empty() && exception.kind == ExceptionKind::UndefinedName;
             let is_right_type =
                 if is_missing { exception.name() == name } else { exception.is_a(name) };
             is_right_type && message.as_ref().is_none_or(says)

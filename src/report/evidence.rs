@@ -4,7 +4,7 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED};
-use crate::result::{Evidence, Excerpt, SourceLine};
+use crate::result::{Evidence, Excerpt, Label, SourceLine};
 use crate::text::{clip, count, visible};
 use crate::value::Value;
 
@@ -37,7 +37,7 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
     }
     for picture in &evidence.pictures {
         if let Some(path) = &picture.path {
-            let whose = if picture.label == "got" { "  (yours)" } else { "  (expected)" };
+            let whose = if picture.label == Label::Got { "  (yours)" } else { "  (expected)" };
             page.row("picture", &[(PLAIN, path), (DIM, whose)]);
         }
     }

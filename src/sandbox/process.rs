@@ -14,10 +14,10 @@ pub trait Process {
     /// Its status if it has ended, after which no other method may be called.
     fn try_wait(&mut self) -> Result<Option<Status>, Fault>;
     /// Tells the agent to write a traceback and exit.
-    fn ask_whereabouts(&mut self) -> Result<(), Fault>;
+    fn request_traceback(&mut self) -> Result<(), Fault>;
     /// Makes the agent write the traceback at once, even from inside a loop in C. Interrupting the
-    /// interpreter there is not safe, so this is only for when `ask_whereabouts` gets no answer.
-    fn insist(&mut self) -> Result<(), Fault> {
+    /// interpreter there is not safe, so this is only for when `request_traceback` gets no answer.
+    fn force_traceback(&mut self) -> Result<(), Fault> {
         Ok(())
     }
     /// Kills and reaps it, with all that it started.

@@ -27,7 +27,7 @@ pub enum Event {
     Ended(Status),
     Broke(Limit),
     /// It sent a message that is longer than the agent ever writes.
-    Babbled,
+    OversizedMessage,
 }
 
 pub struct Watched {
@@ -48,6 +48,8 @@ pub struct Watched {
     time_at_start: Duration,
     /// How long the process has been asleep or waiting, without using a processor.
     blocked: Duration,
+    /// The processor time at which it was first seen to be over its disk limit.
+    over_disk_since: Option<Duration>,
     last_tick: Instant,
 }
 
@@ -67,6 +69,7 @@ impl Watched {
             folder,
             time_at_start: Duration::ZERO,
             blocked: Duration::ZERO,
+            over_disk_since: None,
             last_tick: Instant::now(),
         }
     }
@@ -79,6 +82,7 @@ impl Watched {
         self.stderr.allowance = limits.output as i64;
         self.time_at_start += self.time_used();
         self.blocked = Duration::ZERO;
+        self.over_disk_since = None;
     }
 
     pub fn time_used(&self) -> Duration {
@@ -120,7 +124,7 @@ impl Watched {
                 return Ok(Event::Message(message));
             }
             if self.channel.is_over_cap() {
-                return Ok(Event::Babbled);
+                return Ok(Event::OversizedMessage);
             }
             let is_tick = self.last_tick.elapsed() >= TICK;
             if self.channel.has_ended
@@ -182,7 +186,13 @@ impl Watched {
         {
             Some(Event::Broke(Limit::Memory))
         } else if self.wrote_too_much() {
-            Some(Event::Broke(Limit::Disk))
+            // A write that the kernel has just refused is about to be reported, with its line.
+            let since = *self.over_disk_since.get_or_insert(time_used);
+            let has_had_time = time_used > since + TICK || !inspect::is_runnable(pid);
+            has_had_time.then(|| {
+                self.drain();
+                self.take_message().map_or(Event::Broke(Limit::Disk), Event::Message)
+            })
         } else {
             None
         }
@@ -226,10 +236,10 @@ impl Watched {
 
     /// Asks the agent for a traceback, and waits until the process ends or its grace runs out.
     fn wait_for_traceback(&mut self) -> Result<(), Fault> {
-        self.process.ask_whereabouts()?;
+        self.process.request_traceback()?;
         let mut asked_at = Instant::now();
         let mut time_when_asked = self.time_used();
-        let mut has_insisted = false;
+        let mut has_forced = false;
         while !self.ended {
             check_interrupt()?;
             self.wait(TICK / 20);
@@ -238,9 +248,9 @@ impl Watched {
             // On a busy machine, the process may not have had a processor on which to answer.
             let is_starved = self.time_used() < time_when_asked + TICK
                 && inspect::is_runnable(self.process.id());
-            if !has_insisted && !is_starved && !has_answered && asked_at.elapsed() > TICK * 3 {
-                self.process.insist()?;
-                has_insisted = true;
+            if !has_forced && !is_starved && !has_answered && asked_at.elapsed() > TICK * 3 {
+                self.process.force_traceback()?;
+                has_forced = true;
                 asked_at = Instant::now();
                 time_when_asked = self.time_used();
                 continue;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files::replace_file;
-use crate::text::{SavedAs, decode_file};
+use crate::text::{SavedAs, decode_file, unmarked_utf16};
 use crate::transcript::Transcript;
 
 const MAX_BYTES: u64 = 16 << 20;
@@ -30,7 +30,11 @@ impl Document {
                 path.display()
             )));
         }
-        let (text, saved_as) = decode_file(&fs::read(path).map_err(unreadable)?);
+        let contents = fs::read(path).map_err(unreadable)?;
+        if let Some(problem) = unmarked_utf16(&contents) {
+            return Err(Diagnostic::new(problem).context(path.display()));
+        }
+        let (text, saved_as) = decode_file(&contents);
         Ok(Self { path: path.to_owned(), text, saved_as })
     }
 
@@ -47,15 +51,21 @@ impl Document {
     }
 
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
-        let path = self.path.display().to_string();
-        Diagnostic::multiline(message).at(Place { path, text: self.text.clone(), span })
+        Diagnostic::multiline(message).at(self.place(span))
+    }
+
+    fn place(&self, span: Range<usize>) -> Place {
+        Place { path: self.path.display().to_string(), text: self.text.clone(), span }
     }
 
     /// Parses `text`, which is this whole file or the value of the TOML string at `span`.
     pub fn transcript(&self, text: &str, span: &Range<usize>) -> Result<Transcript, Diagnostic> {
-        Transcript::parse(text).map_err(|error| {
-            self.error(self.line_within(span, error.line), error.message).help(error.help)
-        })
+        Transcript::parse(text)
+            .map_err(|error| error.problem.at(self.place(self.line_within(span, error.line))))
+    }
+
+    pub fn whole(&self) -> Range<usize> {
+        0..self.text.len()
     }
 
     /// The span of a line, from 0, of the string at `span`.

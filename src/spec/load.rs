@@ -1,106 +1,76 @@
-//! Finds and reads `spec.toml`.
+//! Finds `spec.toml`, and reads all of it but its tests.
 
 use std::path::{Component, Path};
 
-use serde::de::DeserializeOwned;
-
 use super::raw::{RawSpec, Version};
-use super::test::TestBuilder;
-use super::{Build, Document, FORMAT, Harmless, Kind, Spec, Test, lab_names, packed, programs};
+use super::{
+    Build, Document, FORMAT, Harmless, Spec, Table, Unpacked, lab_names, packed, programs,
+};
 use crate::diagnostic::Diagnostic;
-use crate::submission;
-use crate::text::{closest, mentions};
+use crate::submission::{self, Formats};
+use crate::text::closest;
 
-/// Keys that other graders have, and ours for the same thing.
-const SYNONYMS: [(&str, &str); 9] = [
-    ("timeout", "time"),
-    ("time_limit", "time"),
-    ("memory_limit", "memory"),
-    ("score", "points"),
-    ("weight", "points"),
-    ("marks", "points"),
-    ("solution", "reference"),
-    ("depends", "after"),
-    ("line_length", "max_line_length"),
-];
+/// The tables that are left for `kinds` to read.
+pub struct TestTables<'a> {
+    pub defaults: Table<'a>,
+    pub tests: Vec<Table<'a>>,
+}
 
-impl Spec {
-    /// `path` is a folder, its `spec.toml`, a bundle or the name of a built-in lab.
-    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
-        let mut spec = Self::load_without_snapshots(path)?;
-        spec.read_snapshots()?;
-        Ok(spec)
-    }
-
-    pub fn load_without_snapshots(path: &Path) -> Result<Self, Diagnostic> {
-        let spec = Self::load_unfinished(path)?;
-        if spec.tests.is_empty() {
-            let end = spec.document.text.trim_end().len();
-            let help = "add a `[[test]]` with a `name` and a `transcript`";
-            return Err(spec.document.error(end..end, "the spec has no tests").help(help));
-        }
-        Ok(spec)
-    }
-
-    /// It need have no test yet.
-    pub fn load_unfinished(path: &Path) -> Result<Self, Diagnostic> {
-        if let Some(unpacked) = packed::unpack(path)? {
-            let spec = Self::load_unfinished(unpacked.folder.path())?;
-            return Ok(Self { reference: None, unpacked: Some(unpacked), ..spec });
-        }
-        let file = if path.is_dir() { path.join("spec.toml") } else { path.to_owned() };
-        if !file.exists() || file.extension().is_some_and(|extension| extension == "py") {
-            let help = match closest(&path.to_string_lossy(), lab_names()) {
+/// `path` is a folder, its `spec.toml`, a bundle or the name of a built-in lab.
+pub fn locate(path: &Path, formats: Formats) -> Result<(Document, Option<Unpacked>), Diagnostic> {
+    let unpacked = packed::unpack(path, formats)?;
+    let path = unpacked.as_ref().map_or(path, |unpacked| unpacked.folder.path());
+    let file = if path.is_dir() { path.join("spec.toml") } else { path.to_owned() };
+    // A student who leaves the spec out has their own file in its place.
+    if !file.exists() || formats(&file.to_string_lossy()).is_some() {
+        let help = match closest(&path.to_string_lossy(), lab_names()) {
                 Some(lab) => format!("did you mean the lab `{lab}`?"),
                 None => "the first argument is the spec: a folder that holds a spec.toml, a bundle, or a name from `gradelark labs`".into(),
             };
-            return Err(
-                Diagnostic::new(format!("there is no spec at {}", path.display())).help(help)
-            );
-        }
-        Self::parse(Document::read(&file)?)
+        return Err(Diagnostic::new(format!("there is no spec at {}", path.display())).help(help));
     }
+    Ok((Document::read(&file)?, unpacked))
+}
 
-    /// Without its snapshots.
-    pub fn parse(document: Document) -> Result<Self, Diagnostic> {
-        check_format(&document)?;
-        let raw: RawSpec = deserialize(&document)?;
+impl Spec {
+    pub fn parse(
+        document: &Document,
+        formats: Formats,
+    ) -> Result<(Self, TestTables<'_>), Diagnostic> {
+        let root = Table::parse(document)?;
+        let raw = read_known_format(document, &root)?;
         let folder = document
             .path
             .parent()
             .filter(|folder| *folder != Path::new(""))
             .unwrap_or(Path::new("."));
-        let files = checked_files(&document, &raw)?;
-        let tests = TestBuilder::build_all(&document, &raw, &files[0])?;
-        let provided =
-            submission::read_provided(&folder.join("provided")).map_err(Diagnostic::new)?;
-        let checks = Document::read_or_empty(&folder.join("checks.py"))?;
-        check_checkers(&document, &checks, &tests)?;
-        Ok(Spec {
-            checks,
+        let files = checked_files(document, &raw)?;
+        let run = raw.run.map(|run| {
+            programs::words(run.get_ref())
+                .map_err(|error| document.error(run.span(), error.message))
+        });
+        let (defaults, tests) = (root.table("defaults")?, root.tables("test")?);
+        let spec = Spec {
             folder: folder.to_owned(),
+            document: document.clone(),
             title: raw.title.unwrap_or_else(|| files.join(", ")),
             files,
             reference: raw.reference.map(|reference| folder.join(reference.replace('\\', "/"))),
             requires: raw.requires.0,
             tools: raw.tools.0,
             build: raw.build.map(|command| Build::new(command, raw.build_time.map(|time| time.0))),
-            run: raw
-                .run
-                .map(|run| {
-                    programs::words(run.get_ref())
-                        .map_err(|problem| document.error(run.span(), problem))
-                })
-                .transpose()?,
-            replaces_python: false,
+            run: run.transpose()?,
+            is_program_replaced: false,
             names: raw.names.into_iter().map(|(name, others)| with_class(name, others.0)).collect(),
-            provided,
-            harmless: Harmless::checked(&document, raw.harmless)?,
+            provided: submission::read_folder(&folder.join("provided"), formats)?,
+            checks: Document::read_or_empty(&folder.join("checks.py"))?,
+            harmless: Harmless::checked(document, raw.harmless)?,
+            test_count: tests.len(),
             withheld: raw.withheld,
             unpacked: None,
-            tests,
-            document,
-        })
+            formats,
+        };
+        Ok((spec, TestTables { defaults, tests }))
     }
 }
 
@@ -114,47 +84,25 @@ fn with_class(name: String, others: Vec<String>) -> (String, Vec<String>) {
     (name, full)
 }
 
-/// A name that `checks.py` never mentions is a slip. Any other is for Python to resolve.
-fn check_checkers(
-    document: &Document,
-    checks: &Document,
-    tests: &[Test],
-) -> Result<(), Diagnostic> {
-    for test in tests {
-        let Kind::Checker(name) = &test.kind else { continue };
-        if !mentions(&checks.text, name.get_ref()) && !checks.text.contains("import *") {
-            let defined =
-                checks.text.lines().filter_map(|line| line.strip_prefix("def ")?.split('(').next());
-            let problem = if checks.text.is_empty() {
-                "there is no checks.py beside the spec to hold"
-            } else {
-                "checks.py has no function"
-            };
-            return Err(document
-                .error(name.span(), format!("{problem} `{name}`"))
-                .suggest(name.get_ref(), &defined.collect::<Vec<_>>()));
-        }
+fn read_known_format(document: &Document, root: &Table) -> Result<RawSpec, Diagnostic> {
+    let format = root.read::<Version>()?.format;
+    if let Some(format) = &format
+        && *format.get_ref() != FORMAT
+    {
+        let message =
+            format!("this spec has format {format}, and this gradelark reads format {FORMAT}");
+        return Err(document
+            .error(format.span(), message)
+            .help("install a newer gradelark, or correct the number"));
     }
-    Ok(())
-}
-
-fn check_format(document: &Document) -> Result<(), Diagnostic> {
-    match deserialize::<Version>(document)?.format {
-        Some(format) if *format.get_ref() == FORMAT => Ok(()),
-        Some(format) => {
-            let message =
-                format!("this spec has format {format}, and this gradelark reads format {FORMAT}");
-            Err(document
-                .error(format.span(), message)
-                .help("install a newer gradelark, or correct the number"))
-        }
-        None => {
-            // A misspelt key is the likelier cause, and the better message.
-            deserialize::<RawSpec>(document)?;
-            let help = format!("make `format = {FORMAT}` its first line");
-            Err(document.error(0..0, "the spec does not say its format").help(help))
-        }
+    // Where `format` is missing, a misspelt key is the likelier cause, and the better message.
+    let raw = root.read()?;
+    root.refuse_other_keys()?;
+    if format.is_none() {
+        let help = format!("make `format = {FORMAT}` its first line");
+        return Err(document.error(0..0, "the spec does not say its format").help(help));
     }
+    Ok(raw)
 }
 
 fn checked_files(document: &Document, raw: &RawSpec) -> Result<Vec<String>, Diagnostic> {
@@ -172,40 +120,4 @@ fn checked_files(document: &Document, raw: &RawSpec) -> Result<Vec<String>, Diag
         }
     }
     Ok(files.get_ref().0.clone())
-}
-
-fn deserialize<T: DeserializeOwned>(document: &Document) -> Result<T, Diagnostic> {
-    toml::from_str(&document.text).map_err(|error| {
-        let span = error.span().unwrap_or(0..0);
-        let message = error.message();
-        let mut quoted = message.split('`').skip(1).step_by(2);
-        let what = match message.split(' ').take(2).collect::<Vec<_>>()[..] {
-            ["unknown", "field"] => "key",
-            ["unknown", "variant"] => "choice",
-            _ if document.text[span.start..].starts_with(['“', '”', '‘', '’']) => {
-                return document
-                    .error(span, message)
-                    .help("this is a curly quote; type a straight one");
-            }
-            _ => return document.error(span, message),
-        };
-        let name = quoted.next().unwrap_or_default();
-        let known: Vec<&str> = quoted.collect();
-        let error = document.error(span, format!("unknown {what} `{name}`"));
-        let is_top_level =
-            ["format", "title", "files", "reference", "requires", "build", "run", "tools"]
-                .contains(&name);
-        match SYNONYMS.iter().find(|(theirs, ours)| *theirs == name && known.contains(ours)) {
-            Some((_, ours)) => error.help(format!("did you mean `{ours}`?")),
-            None if is_top_level && known.contains(&"points") => {
-                error.help("it belongs at the top of the file, above the first table")
-            }
-            None if known.contains(&"defaults")
-                && ["time", "memory", "match", "seed"].contains(&name) =>
-            {
-                error.help("it belongs under `[defaults]` or in a test")
-            }
-            None => error.suggest(name, &known),
-        }
-    })
 }

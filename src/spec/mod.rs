@@ -1,52 +1,43 @@
-//! A spec, checked and with its defaults applied.
+//! `spec.toml` as data: what holds for a whole spec, and the keys that every test has.
+//!
+//! What a test checks is its *kind*. `kinds` reads those keys, and `assignment` joins the two.
 
-mod doctests;
+mod deserializer;
 mod document;
-mod fingerprint;
 mod harmless;
 mod load;
 mod matching;
 mod packed;
 mod programs;
 mod quantity;
-mod raw;
-mod rule;
+pub mod raw;
 mod schema;
+mod settings;
 pub mod snapshot;
-mod support;
-mod test;
+mod table;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-use std::time::Duration;
+use std::path::PathBuf;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-use toml::Spanned;
-
-pub use doctests::Doctests;
 pub use document::Document;
 pub use harmless::{Harmless, Rewrite};
+pub use load::{TestTables, locate};
 pub use matching::{Matching, Mode};
-pub use packed::lab_names;
+pub use packed::{Unpacked, lab_names};
 pub use programs::Build;
-pub use rule::{Comments, Feature, Rule};
+pub use quantity::{Size, Time};
 pub use schema::schema;
+pub use settings::{Budget, Credit, Load, Random, RunSettings};
+pub use table::Table;
 
 use crate::diagnostic::Diagnostic;
-use crate::drawing::{CompareOptions, Window};
 use crate::files::Files;
-use crate::limits::Limits;
-use crate::result::rounded;
-use crate::submission::{self, Submission};
-use crate::transcript::{Step, Transcript};
+use crate::submission::{self, Formats, Layout, Submission};
 
 /// The newest `format` that this release reads.
 pub const FORMAT: i64 = 1;
 
-#[derive(Debug)]
+/// All of a spec but its tests.
 pub struct Spec {
     pub folder: PathBuf,
     pub document: Document,
@@ -57,172 +48,36 @@ pub struct Spec {
     pub requires: Vec<String>,
     pub tools: Vec<String>,
     pub build: Option<Build>,
-    /// The words of the command that starts the program for a checker, if it is not Python.
+    /// The words of the command that starts the program for a checker.
     pub run: Option<Vec<String>>,
-    /// Whether `run` also stands for `python3 FILE` in steps.
-    pub replaces_python: bool,
+    /// Whether `--run` has put a program in another language in the place of the spec's own.
+    pub is_program_replaced: bool,
     /// Each name with the other spellings that are accepted for it.
     pub names: BTreeMap<String, Vec<String>>,
     pub provided: Files,
     /// `checks.py`, which is empty if there is none.
     pub checks: Document,
-    pub tests: Vec<Test>,
     pub harmless: Vec<Harmless>,
+    pub test_count: usize,
     /// How many more tests the instructor has.
     pub withheld: usize,
-    pub unpacked: Option<packed::Unpacked>,
-}
-
-#[derive(Debug)]
-pub struct Test {
-    pub name: String,
-    /// Where its name stands in the document.
-    pub span: Range<usize>,
-    pub points: f64,
-    pub hint: Option<String>,
-    pub tags: Vec<String>,
-    pub hidden: bool,
-    pub bonus: bool,
-    /// Its prerequisites, as indexes of earlier tests.
-    pub after: Vec<usize>,
-    pub run: RunSettings,
-    pub matching: Matching,
-    pub credit: Credit,
-    pub random: Random,
-    pub budget: Budget,
-    pub kind: Kind,
-    /// The engine works this out once, for a whole class.
-    pub has_contained_steps: OnceLock<bool>,
-}
-
-/// How student code is run for a test.
-#[derive(Clone, Debug, Default)]
-pub struct RunSettings {
-    /// The file whose names `>>>` steps see.
-    pub module: String,
-    pub before: Option<String>,
-    pub setup: Option<String>,
-    /// All the input of each whole program, in place of a dialogue.
-    pub stdin: Option<String>,
-    pub load: Load,
-    pub seed: Option<i64>,
-    pub limits: Limits,
-    pub watches_window: bool,
-}
-
-#[derive(Debug)]
-pub enum Kind {
-    /// `span` is the TOML string that holds it.
-    Transcript {
-        transcript: Transcript,
-        span: Range<usize>,
-    },
-    /// `transcript` is empty in a spec that was loaded for recording.
-    Generate {
-        expression: String,
-        snapshot: PathBuf,
-        transcript: Transcript,
-    },
-    Rules(Vec<Rule>),
-    /// The name of a function in `checks.py`.
-    Checker(Spanned<String>),
-    Doctests(Doctests),
-    Drawing(Box<Drawing>),
-    Manual(String),
-}
-
-#[derive(Debug)]
-pub struct Drawing {
-    /// The steps that draw it.
-    pub transcript: Transcript,
-    pub snapshot: PathBuf,
-    /// `None` in a spec that was loaded for recording.
-    pub expected: Option<Window>,
-    pub options: CompareOptions,
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum Load {
-    #[default]
-    Forgiving,
-    Strict,
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum Credit {
-    #[default]
-    All,
-    Each,
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum Random {
-    #[default]
-    Seeded,
-    Odds,
-    Any,
-}
-
-/// How much work the grader may put into a test.
-#[derive(Clone, Copy, Debug)]
-pub struct Budget {
-    /// For the walk over the draws.
-    pub runs: usize,
-    pub samples: usize,
-    pub checker_time: Duration,
-}
-
-impl Test {
-    /// Those that it holds a program to, if it is of such a kind.
-    pub fn steps(&self) -> &[Step] {
-        match &self.kind {
-            Kind::Transcript { transcript, .. } | Kind::Generate { transcript, .. } => {
-                &transcript.steps
-            }
-            _ => &[],
-        }
-    }
-
-    /// Relative to the spec.
-    pub fn snapshot(&self) -> Option<&Path> {
-        match &self.kind {
-            Kind::Generate { snapshot, .. } => Some(snapshot),
-            Kind::Drawing(drawing) => Some(&drawing.snapshot),
-            _ => None,
-        }
-    }
-}
-
-impl RunSettings {
-    /// Whether a file would load the same way under both.
-    pub fn loads_like(&self, other: &Self) -> bool {
-        (&self.module, &self.before, self.load, self.limits)
-            == (&other.module, &other.before, other.load, other.limits)
-    }
+    pub unpacked: Option<Unpacked>,
+    formats: Formats,
 }
 
 impl Spec {
-    /// What `requires` names, and the slow standard modules that its tests are sure to use.
-    pub fn modules_to_preload(&self) -> Vec<String> {
-        let has = |is_kind: fn(&Kind) -> bool| self.tests.iter().any(|test| is_kind(&test.kind));
-        let draws = has(|kind| matches!(kind, Kind::Drawing(_)));
-        let own = [
-            (draws, "turtle"),
-            (has(|kind| matches!(kind, Kind::Doctests(_))), "_gradelark.doctests"),
-        ];
-        own.into_iter()
-            .filter(|module| module.0)
-            .map(|module| module.1.to_owned())
-            .chain(self.requires.clone())
-            .collect()
-    }
-
-    /// Without bonus points.
-    pub fn max_score(&self) -> f64 {
-        rounded(self.tests.iter().filter(|test| !test.bonus).map(|test| test.points).sum())
+    /// What it asks of a submission's files.
+    pub fn layout(&self) -> Layout<'_> {
+        let parts = ["", "checks.py", "snapshots", "starter", "provided"];
+        let mut private = parts.map(|part| self.folder.join(part)).to_vec();
+        private.push(self.document.path.clone());
+        private.extend(self.reference.clone());
+        if let Some(unpacked) = &self.unpacked
+            && unpacked.origin.is_file()
+        {
+            private.push(unpacked.origin.clone());
+        }
+        Layout { wanted: &self.files, provided: &self.provided, private, formats: self.formats }
     }
 
     /// What student code must never read.
@@ -231,14 +86,14 @@ impl Spec {
         [self.folder.clone()].into_iter().chain(self.reference.clone()).chain(bundle).collect()
     }
 
-    pub fn starter(&self) -> Result<Files, String> {
-        submission::read_provided(&self.folder.join("starter"))
+    pub fn starter(&self) -> Result<Files, Diagnostic> {
+        submission::read_folder(&self.folder.join("starter"), self.formats)
     }
 
     pub fn read_reference(&self) -> Result<Submission, Diagnostic> {
         match &self.reference {
-            Some(path) => Submission::read(path, self)
-                .map_err(|problem| Diagnostic::new(problem).context("the reference")),
+            Some(path) => Submission::read(path, &self.layout())
+                .map_err(|problem| problem.context("the reference")),
             None if self.unpacked.is_some() => {
                 Err(Diagnostic::new("a bundle or a built-in lab holds no reference")
                     .help("name the folder that the spec was written in"))

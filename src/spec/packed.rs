@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use crate::diagnostic::Diagnostic;
 use crate::embedded;
 use crate::files::{Files, write_files};
-use crate::submission;
+use crate::submission::{self, Formats};
 
 static LABS: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 
@@ -24,11 +24,11 @@ pub fn lab_names() -> Vec<&'static str> {
 }
 
 /// `None` for a spec on disk. A real one of the same name wins over a lab.
-pub(super) fn unpack(path: &Path) -> Result<Option<Unpacked>, Diagnostic> {
+pub(super) fn unpack(path: &Path, formats: Formats) -> Result<Option<Unpacked>, Diagnostic> {
     let name = path.to_string_lossy();
     let name = name.trim_end_matches('/');
     let files: Files = if path.is_file() && submission::is_zip(name) {
-        submission::read_bundle(path).map_err(|problem| {
+        submission::read_bundle(path, formats).map_err(|problem| {
             Diagnostic::new(format!("{name} is not a usable bundle: {problem}"))
         })?
     } else if lab_names().contains(&name) && !path.join("spec.toml").exists() && !path.is_file() {

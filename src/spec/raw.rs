@@ -7,13 +7,12 @@ use std::num::NonZero;
 
 use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{IgnoredAny, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use super::doctests::RawDoctests;
 use super::quantity::{Size, Time};
-use super::{Credit, Harmless, Load, Mode, Random, Rule};
+use super::{Credit, Harmless, Load, Mode, Random};
 
 /// Read first and alone, so that a newer spec is named as such and not for its new keys.
 #[derive(Deserialize)]
@@ -22,6 +21,7 @@ pub struct Version {
 }
 
 // The comments on these fields are what an editor shows, through the schema.
+// The tables of tests are read apart, as `Table`s.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RawSpec {
@@ -49,15 +49,16 @@ pub struct RawSpec {
     #[serde(default)]
     pub tools: Many<String>,
     /// Keys for every test that does not set them.
-    #[serde(default)]
-    pub defaults: RawTest,
+    #[serde(default, rename = "defaults")]
+    #[schemars(with = "RawTest")]
+    _defaults: IgnoredAny,
     /// Other spellings that are accepted for a function or `Class.method`.
     #[serde(default)]
     pub names: BTreeMap<String, Many<String>>,
     /// The tests, in order.
-    #[serde(default)]
+    #[serde(default, rename = "test")]
     #[schemars(with = "Vec<RawTest>")]
-    pub test: Vec<Spanned<RawTest>>,
+    _tests: Vec<IgnoredAny>,
     /// What `audit` need not report.
     #[serde(default)]
     #[schemars(with = "Vec<Harmless>")]
@@ -67,34 +68,14 @@ pub struct RawSpec {
     pub withheld: usize,
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+// The keys of any test. Each kind adds its own.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Test")]
 pub struct RawTest {
     /// Unique within the spec.
     #[schemars(with = "Option<String>")]
     pub name: Option<Spanned<String>>,
-    /// Steps, with what they should show.
-    #[schemars(with = "Option<String>")]
-    pub transcript: Option<Spanned<String>>,
-    /// A Python expression that yields steps, which `record` writes to a snapshot.
-    #[schemars(with = "Option<String>")]
-    pub generate: Option<Spanned<String>>,
-    /// Demands on the source.
-    #[schemars(with = "Option<Many<Rule>>")]
-    pub rules: Option<Spanned<Many<Rule>>>,
-    /// The name of a function in checks.py.
-    #[schemars(with = "Option<String>")]
-    pub checker: Option<Spanned<String>>,
-    /// Scores the student's own doctests by the faults that they catch.
-    #[schemars(with = "Option<RawDoctests>")]
-    pub(super) doctests: Option<Spanned<RawDoctests>>,
-    /// Steps whose turtle drawing must match the recorded one.
-    #[schemars(with = "Option<String>")]
-    pub drawing: Option<Spanned<String>>,
-    /// A rubric line for a person.
-    #[schemars(with = "Option<String>")]
-    pub manual: Option<Spanned<String>>,
     /// 1 by default.
     #[schemars(with = "Option<f64>")]
     pub points: Option<Spanned<f64>>,
@@ -128,8 +109,6 @@ pub struct RawTest {
     pub runs: Option<NonZero<u32>>,
     /// The most samples, where the walk does not end.
     pub samples: Option<NonZero<u32>>,
-    /// Processor time for the checker itself.
-    pub checker_time: Option<Time>,
     /// How printed text is compared.
     #[serde(rename = "match")]
     pub mode: Option<Mode>,
@@ -138,11 +117,6 @@ pub struct RawTest {
     /// For floats, relative.
     #[schemars(with = "Option<f64>")]
     pub tolerance: Option<Spanned<f64>>,
-    /// How far a drawing may be off.
-    #[schemars(with = "Option<f64>")]
-    pub pixels: Option<Spanned<f64>>,
-    /// Whether a drawing's colours count.
-    pub colors: Option<bool>,
     /// False lets 1 equal True.
     pub strict_types: Option<bool>,
     /// Processor time for each run, such as "2s".

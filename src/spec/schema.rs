@@ -7,13 +7,20 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::raw::{Many, RawSpec};
 
-pub fn schema() -> String {
-    let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<RawSpec>();
-    schema.insert("title".into(), "gradelark spec".into());
-    schema.insert("required".into(), vec!["format", "files", "test"].into());
-    let mut schema = schema.to_value();
+/// `kinds` gives the schema of each struct whose fields are further keys of a test.
+pub fn schema(kinds: impl FnOnce(&mut SchemaGenerator) -> Vec<Schema>) -> serde_json::Value {
+    let mut generator = SchemaSettings::draft07().into_generator();
+    let kinds = kinds(&mut generator);
+    let mut schema = generator.into_root_schema_for::<RawSpec>().to_value();
+    schema["title"] = "gradelark spec".into();
+    schema["required"] = vec!["format", "files", "test"].into();
+    for keys in kinds.iter().filter_map(|kind| kind.get("properties")?.as_object()) {
+        for (key, meaning) in keys {
+            schema["definitions"]["Test"]["properties"][key] = meaning.clone();
+        }
+    }
     forget_null(&mut schema);
-    crate::report::json(&schema)
+    schema
 }
 
 /// TOML has no null, so a key is optional only by being left out.

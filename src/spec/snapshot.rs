@@ -1,20 +1,36 @@
-//! The files in `snapshots/`: a header that says what made them, then a transcript or a drawing.
+//! The files in `snapshots/`: a header that says what made them, then what the reference did.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::{Document, Kind, Random, Spec, Test};
-use crate::diagnostic::Diagnostic;
-use crate::drawing::{self, Window};
+use super::{Document, Random};
 
-/// The comment lines that tie a snapshot to its test, so that a stale one is noticed.
-pub fn header(test: &Test, made_by: &str) -> String {
-    let mut lines = vec![format!("test: {}", test.name)];
+pub struct Snapshot {
+    /// Relative to the spec.
+    pub path: PathBuf,
+    /// The comment lines that tie it to its test, so that a stale one is noticed.
+    pub header: String,
+    /// `None` in a spec that was loaded for recording.
+    pub recorded: Option<Document>,
+}
+
+impl Snapshot {
+    /// Whether `document` was recorded from the test as it is now.
+    pub fn is_header_of(&self, document: &Document) -> bool {
+        let found = document.text.trim_start().lines().take_while(|line| line.starts_with('#'));
+        found.map(str::trim_end).eq(self.header.lines())
+    }
+}
+
+/// `made_by` is the code whose result the snapshot holds.
+pub fn header(test: &str, made_by: &str, seed: Option<i64>, random: Random) -> String {
+    let mut lines = vec![format!("test: {test}")];
     lines.extend(made_by.trim().lines().map(|line| format!("from: {line}")));
-    lines.extend(test.run.seed.map(|seed| format!("seed: {seed}")));
-    lines.extend(
-        (test.random != Random::Seeded)
-            .then(|| format!("random: {:?}", test.random).to_lowercase()),
-    );
+    lines.extend(seed.map(|seed| format!("seed: {seed}")));
+    match random {
+        Random::Seeded => {}
+        Random::Odds => lines.push("random: odds".into()),
+        Random::Any => lines.push("random: any".into()),
+    }
     lines.iter().map(|line| format!("# {}\n", line.trim_end())).collect()
 }
 
@@ -28,13 +44,6 @@ pub fn slug(name: &str) -> String {
     if stem.is_empty() { "test".to_owned() } else { stem }
 }
 
-pub fn read_drawing(document: &Document) -> Result<Window, Diagnostic> {
-    drawing::parse(&document.text).map_err(|error| {
-        let line = document.line_within(&(0..document.text.len()), error.line.saturating_sub(1));
-        document.error(line, error.message).help("delete the file and run `gradelark record`")
-    })
-}
-
 /// A file name for each test, different even where a file system ignores case.
 pub fn path(name: &str, taken: &mut Vec<String>) -> PathBuf {
     let stem = slug(name);
@@ -44,48 +53,4 @@ pub fn path(name: &str, taken: &mut Vec<String>) -> PathBuf {
         number => format!("{stem}.{number}.txt"),
     };
     ["snapshots", &file].iter().collect()
-}
-
-impl Spec {
-    pub(super) fn read_snapshots(&mut self) -> Result<(), Diagnostic> {
-        let mut tests = std::mem::take(&mut self.tests);
-        for test in &mut tests {
-            let document = match &test.kind {
-                Kind::Generate { expression, snapshot, .. } => {
-                    self.snapshot(test, snapshot, expression)?
-                }
-                Kind::Drawing(drawing) => {
-                    self.snapshot(test, &drawing.snapshot, &drawing.transcript.text)?
-                }
-                _ => continue,
-            };
-            match &mut test.kind {
-                Kind::Generate { transcript, .. } => {
-                    *transcript = document.transcript(&document.text, &(0..document.text.len()))?
-                }
-                Kind::Drawing(drawing) => drawing.expected = Some(read_drawing(&document)?),
-                _ => {}
-            }
-        }
-        self.tests = tests;
-        Ok(())
-    }
-
-    fn snapshot(&self, test: &Test, path: &Path, made_by: &str) -> Result<Document, Diagnostic> {
-        let refuse = |problem: &str| {
-            let message = format!("the snapshot {} {problem}", path.display());
-            let help = format!("run `gradelark record {}`", self.folder.display());
-            self.document.error(test.span.clone(), message).help(help)
-        };
-        let path = self.folder.join(path);
-        if !path.exists() {
-            return Err(refuse("is missing"));
-        }
-        let document = Document::read(&path)?;
-        let found = document.text.trim_start().lines().take_while(|line| line.starts_with('#'));
-        if found.map(str::trim_end).ne(header(test, made_by).lines()) {
-            return Err(refuse("was recorded before this test was changed"));
-        }
-        Ok(document)
-    }
 }

@@ -7,9 +7,10 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
-use super::{
+use super::container::{
     Container, MAX_DEPTH, MAX_ENTRIES, is_clutter, read_at_most, too_deep, too_many_entries,
 };
+use crate::diagnostic::Diagnostic;
 use crate::text::clip;
 
 pub const HAS_PASSWORD: &str = "the zip has a password; pack it again without one";
@@ -20,20 +21,20 @@ pub struct Archive {
 }
 
 impl Archive {
-    pub fn open(path: &Path) -> Result<Self, String> {
+    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
         let file =
             File::open(path).map_err(|error| format!("cannot open {}: {error}", path.display()))?;
         Self::new(file)
     }
 
-    pub fn new(file: File) -> Result<Self, String> {
+    pub fn new(file: File) -> Result<Self, Diagnostic> {
         let zip = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
         Ok(Self { zip, indexes: BTreeMap::new() })
     }
 }
 
 impl Container for Archive {
-    fn list(&mut self) -> Result<Vec<(String, u64)>, String> {
+    fn list(&mut self) -> Result<Vec<(String, u64)>, Diagnostic> {
         if self.zip.len() > MAX_ENTRIES {
             return Err(too_many_entries());
         }
@@ -61,7 +62,7 @@ impl Container for Archive {
         Ok(sizes.into_iter().collect())
     }
 
-    fn read(&mut self, path: &str, size: u64) -> Result<Vec<u8>, String> {
+    fn read(&mut self, path: &str, size: u64) -> Result<Vec<u8>, Diagnostic> {
         read_at_most(self.zip.by_index(self.indexes[path]).map_err(damaged)?, path, size)
     }
 }
@@ -71,38 +72,41 @@ pub fn parts(name: &str) -> Vec<&str> {
 }
 
 /// The folders and the file of a name, which must stay inside the zip.
-pub fn parts_inside(name: &str) -> Result<Vec<&str>, String> {
+pub fn parts_inside(name: &str) -> Result<Vec<&str>, Diagnostic> {
     let parts = parts(name);
     if name.starts_with('/') || name.get(1..3) == Some(":/") || parts.contains(&"..") {
-        return Err(format!(
+        return Err(Diagnostic::new(format!(
             "{} in the zip leads out of its folder; pack the zip again",
             clip(name, 80)
-        ));
+        )));
     }
     Ok(parts)
 }
 
-pub fn check_name(name: &str, parts: &[&str]) -> Result<(), String> {
+pub fn check_name(name: &str, parts: &[&str]) -> Result<(), Diagnostic> {
     if parts.len() > MAX_DEPTH + 1 {
         return Err(too_deep(name));
     }
     if name.contains('\0') || name.len() > 1024 || parts.iter().any(|part| part.len() > 255) {
-        return Err(format!("{} in the zip cannot be a file's name; rename it", clip(name, 80)));
+        return Err(Diagnostic::new(format!(
+            "{} in the zip cannot be a file's name; rename it",
+            clip(name, 80)
+        )));
     }
     Ok(())
 }
 
-pub fn check_folders<T>(files: &BTreeMap<String, T>) -> Result<(), String> {
+pub fn check_folders<T>(files: &BTreeMap<String, T>) -> Result<(), Diagnostic> {
     let mut folders =
         files.keys().flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
     match folders.find(|folder| files.contains_key(*folder)) {
-        Some(both) => {
-            Err(format!("{both} in the zip is both a file and a folder; pack the zip again"))
-        }
+        Some(both) => Err(Diagnostic::new(format!(
+            "{both} in the zip is both a file and a folder; pack the zip again"
+        ))),
         None => Ok(()),
     }
 }
 
-pub fn damaged(error: zip::result::ZipError) -> String {
-    format!("the zip cannot be read ({error}); pack it again as an ordinary zip")
+pub fn damaged(error: zip::result::ZipError) -> Diagnostic {
+    format!("the zip cannot be read ({error}); pack it again as an ordinary zip").into()
 }

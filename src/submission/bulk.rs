@@ -7,10 +7,11 @@ use std::sync::{Mutex, PoisonError};
 
 use zip::ZipArchive;
 
+use super::Layout;
 use super::archive::{HAS_PASSWORD, damaged, parts, parts_inside};
+use super::container::{Container, is_clutter, read_at_most};
 use super::folder::{Folder, is_generated};
-use super::{Container, is_clutter, read_at_most, spec_paths};
-use crate::spec::Spec;
+use crate::diagnostic::Diagnostic;
 use crate::text::show_bytes;
 
 /// How many single folders may be wrapped around a class.
@@ -21,7 +22,7 @@ pub struct Entry {
     /// That of a folder ends in `/`.
     pub path: String,
     /// Why it cannot be used. That concerns its owner alone.
-    pub problem: Option<String>,
+    pub problem: Option<Diagnostic>,
     pub size: u64,
     index_in_zip: usize,
 }
@@ -44,13 +45,13 @@ impl Entry {
 }
 
 impl Bulk {
-    pub fn open(path: &Path, spec: &Spec, left_out: &[PathBuf]) -> Result<Self, String> {
+    pub fn open(path: &Path, layout: &Layout, left_out: &[PathBuf]) -> Result<Self, Diagnostic> {
         let unopened = |error| format!("cannot open {}: {error}", path.display());
         let real = path.canonicalize().map_err(unopened)?;
         let mut entries = Vec::new();
         let place = if real.is_dir() {
             let others = left_out.iter().filter_map(|path| path.canonicalize().ok());
-            let mut left_out = spec_paths(spec, &real);
+            let mut left_out = layout.left_out_of(&real);
             left_out.extend(others.filter(|path| !real.starts_with(path)));
             list_folder(&real, "", &left_out, &mut entries)?;
             Place::Folder(real)
@@ -62,7 +63,7 @@ impl Bulk {
                 )
             };
             if !real.is_file() {
-                return Err(not_a_zip(&"it is no ordinary file"));
+                return Err(not_a_zip(&"it is no ordinary file").into());
             }
             let file = BufReader::new(File::open(&real).map_err(unopened)?);
             let mut zip = ZipArchive::new(file).map_err(|error| not_a_zip(&error))?;
@@ -74,13 +75,13 @@ impl Bulk {
         Ok(Self { entries, place })
     }
 
-    pub fn read(&self, index: usize, limit: u64) -> Result<Vec<u8>, String> {
+    pub fn read(&self, index: usize, limit: u64) -> Result<Vec<u8>, Diagnostic> {
         let Entry { path, size, .. } = &self.entries[index];
         self.with_reader(index, limit, |reader| read_at_most(reader, path, *size))
     }
 
     /// An entry as a file on disk, since it may be too large for memory.
-    pub fn file(&self, index: usize, limit: u64) -> Result<File, String> {
+    pub fn file(&self, index: usize, limit: u64) -> Result<File, Diagnostic> {
         let Entry { path, size, .. } = &self.entries[index];
         let copy = |reader: &mut dyn Read| {
             let mut file = tempfile::tempfile()?;
@@ -92,7 +93,7 @@ impl Bulk {
                 Place::Folder(root) => File::open(root.join(path)),
                 Place::Zip(_) => copy(reader),
             }
-            .map_err(|error| format!("cannot read {path}: {error}"))
+            .map_err(|error| format!("cannot read {path}: {error}").into())
         })
     }
 
@@ -100,15 +101,15 @@ impl Bulk {
         &self,
         index: usize,
         limit: u64,
-        read: impl FnOnce(&mut dyn Read) -> Result<T, String>,
-    ) -> Result<T, String> {
+        read: impl FnOnce(&mut dyn Read) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
         let Entry { path, problem, size, index_in_zip } = &self.entries[index];
         if let Some(problem) = problem {
             return Err(problem.clone());
         }
         if *size > limit {
             let (size, limit) = (show_bytes(*size), show_bytes(limit));
-            return Err(format!("{path} holds {size}, and the limit is {limit}"));
+            return Err(Diagnostic::new(format!("{path} holds {size}, and the limit is {limit}")));
         }
         match &self.place {
             Place::Folder(root) => read(
@@ -130,6 +131,9 @@ fn zip_entry(zip: &mut ZipArchive<BufReader<File>>, index_in_zip: usize) -> Opti
         return Some(Entry { path: name, problem: Some(problem), ..Entry::default() });
     }
     let parts = parts(&name);
+    if parts.is_empty() {
+        return None;
+    }
     let (size, is_link, problem) = match zip.by_index_raw(index_in_zip) {
         Ok(file) => (file.size(), file.is_symlink(), file.encrypted().then(|| HAS_PASSWORD.into())),
         Err(error) => (0, false, Some(damaged(error))),
@@ -138,14 +142,13 @@ fn zip_entry(zip: &mut ZipArchive<BufReader<File>>, index_in_zip: usize) -> Opti
     let clutter = parts.iter().position(|part| is_clutter(part));
     let folder = clutter.or(name.ends_with('/').then_some(parts.len()));
     match folder {
-        _ if parts.is_empty() => None,
         Some(0) => None,
         Some(end) => Some(Entry { path: parts[..end].join("/") + "/", ..Entry::default() }),
         None if is_link && parts.len() > 1 => {
             Some(Entry { path: parts[..parts.len() - 1].join("/") + "/", ..Entry::default() })
         }
         None => {
-            let problem = problem.or(is_link.then(|| is_no_file(&name)));
+            let problem = problem.or(is_link.then(|| not_a_file(&name)));
             Some(Entry { path: parts.join("/"), problem, size, index_in_zip })
         }
     }
@@ -157,7 +160,7 @@ fn list_folder(
     prefix: &str,
     left_out: &[PathBuf],
     entries: &mut Vec<Entry>,
-) -> Result<(), String> {
+) -> Result<(), Diagnostic> {
     let here = root.join(prefix);
     let unreadable = |error| format!("cannot read {}: {error}", here.display());
     let mut folders = Vec::new();
@@ -178,7 +181,7 @@ fn list_folder(
             Some(metadata) if metadata.is_file() => {
                 entries.push(Entry { path, size: metadata.len(), ..Entry::default() });
             }
-            _ => entries.push(Entry { problem: Some(is_no_file(&path)), path, ..Entry::default() }),
+            _ => entries.push(Entry { problem: Some(not_a_file(&path)), path, ..Entry::default() }),
         }
     }
     let may_be_wrapper = folders.len() == 1 && prefix.matches('/').count() < MAX_WRAPPERS;
@@ -199,8 +202,8 @@ fn list_folder(
     Ok(())
 }
 
-fn is_no_file(path: &str) -> String {
-    format!(
+fn not_a_file(path: &str) -> Diagnostic {
+    Diagnostic::new(format!(
         "{path} is a link that cannot be followed, no ordinary file, or not named in UTF-8; put a plain copy in its place"
-    )
+    ))
 }

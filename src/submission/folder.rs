@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{
+use super::container::{
     Container, MAX_DEPTH, MAX_ENTRIES, is_clutter, read_at_most, too_deep, too_many_entries,
 };
+use crate::diagnostic::Diagnostic;
 
 pub struct Folder {
     root: PathBuf,
@@ -31,7 +32,7 @@ impl Folder {
 }
 
 impl Container for Folder {
-    fn list(&mut self) -> Result<Vec<(String, u64)>, String> {
+    fn list(&mut self) -> Result<Vec<(String, u64)>, Diagnostic> {
         let mut listing = Vec::new();
         let mut pending = vec![String::new()];
         let mut seen = 0;
@@ -66,7 +67,7 @@ impl Container for Folder {
         Ok(listing)
     }
 
-    fn read(&mut self, path: &str, size: u64) -> Result<Vec<u8>, String> {
+    fn read(&mut self, path: &str, size: u64) -> Result<Vec<u8>, Diagnostic> {
         let file = fs::File::open(self.root.join(path))
             .map_err(|error| format!("cannot read {path}: {error}"))?;
         read_at_most(file, path, size)

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use glob::{MatchOptions, Pattern};
 
+use crate::diagnostic::Diagnostic;
+
 pub fn is_pattern(wanted: &str) -> bool {
     wanted.contains(['*', '?', '['])
 }
@@ -40,7 +42,7 @@ fn extension(path: &str) -> Option<&str> {
 }
 
 /// The shallowest folder that holds the first wanted file there is: empty, or ending in `/`.
-pub fn root(listing: &[(String, u64)], wanted: &[String]) -> Result<String, String> {
+pub fn root(listing: &[(String, u64)], wanted: &[String]) -> Result<String, Diagnostic> {
     for wanted in wanted {
         let mut folders = BTreeSet::new();
         for (path, _) in listing {
@@ -52,9 +54,9 @@ pub fn root(listing: &[(String, u64)], wanted: &[String]) -> Result<String, Stri
         let Some(&(depth, folder)) = folders.first() else { continue };
         return match folders.iter().nth(1).filter(|other| other.0 == depth) {
             None => Ok(folder.to_owned()),
-            Some((_, other)) => Err(format!(
+            Some((_, other)) => Err(Diagnostic::new(format!(
                 "both {folder} and {other} hold {wanted}, so it is not clear which to grade; name one of them, or remove the other"
-            )),
+            ))),
         };
     }
     Ok(String::new())

@@ -7,11 +7,6 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 /// none, it misreads short Western texts such as `5 £`.
 const WESTERN_HINT: &[u8] = b"uk";
 
-/// What to tell a person about a file for which `lacks_utf16_mark` holds.
-#[cfg_attr(not(test), expect(dead_code))]
-pub const LACKS_UTF16_MARK: &str =
-    "this file holds NUL characters, as UTF-16 without a byte order mark does; save it as UTF-8";
-
 /// Bytes that are not UTF-8 are kept as the last private-use characters, so that they still compare.
 const STRAY_BYTES: u32 = 0x10_FF00;
 
@@ -48,11 +43,11 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     detector.guess(Some(WESTERN_HINT), Utf8Detection::Allow)
 }
 
-/// Whether text from `decode_file` looks like UTF-16 that was saved without a byte order mark.
-/// Such a file is not decoded as UTF-16, which leaves a NUL beside each ASCII character.
-#[cfg_attr(not(test), expect(dead_code))]
-pub fn lacks_utf16_mark(text: &str) -> bool {
-    text.contains('\0')
+/// What is wrong with a file that begins as UTF-16 does without its byte order mark. No editor
+/// saves it so, and it is refused.
+pub fn unmarked_utf16(bytes: &[u8]) -> Option<&'static str> {
+    matches!(bytes, [0, 1..=255, ..] | [1..=255, 0, ..])
+        .then_some("it looks like UTF-16 without a byte order mark; save it as UTF-8")
 }
 
 impl SavedAs {
@@ -140,11 +135,7 @@ mod tests {
             (b"\xff\xfea\0\n\0", false),
             (b"a\n", false),
         ] {
-            assert_eq!(
-                lacks_utf16_mark(&decode_file(bytes).0),
-                lacks_mark,
-                "{LACKS_UTF16_MARK}: {bytes:?}"
-            );
+            assert_eq!(unmarked_utf16(bytes).is_some(), lacks_mark, "{bytes:?}");
         }
     }
 

@@ -5,9 +5,7 @@ mod visible;
 
 use std::time::Duration;
 
-#[expect(unused_imports)]
-pub use encoding::{LACKS_UTF16_MARK, lacks_utf16_mark};
-pub use encoding::{SavedAs, decode_file, decode_output, stray_byte};
+pub use encoding::{SavedAs, decode_file, decode_output, stray_byte, unmarked_utf16};
 pub use visible::{is_ci_command, is_invisible, log_line, python_escape, visible};
 
 /// The candidate that `name` is most likely a misspelling of.

@@ -1,6 +1,7 @@
 //! The notation for steps and what they should show, shared by specs, snapshots and reports.
 
 mod command;
+pub mod edit;
 mod parse;
 mod pattern;
 pub mod write;
@@ -10,9 +11,10 @@ use std::ops::Range;
 
 use num_rational::BigRational;
 
-pub use command::Command;
+pub use command::{Command, command_line};
 pub use pattern::{Hole, Pattern, Piece};
 
+use crate::diagnostic::Diagnostic;
 use crate::observation::Typed;
 use crate::value::Value;
 
@@ -70,8 +72,7 @@ pub enum Ending {
 pub struct ParseError {
     /// From 0.
     pub line: usize,
-    pub message: String,
-    pub help: String,
+    pub problem: Diagnostic,
 }
 
 impl Step {
@@ -88,6 +89,17 @@ impl Step {
                 || !outcome.typed.is_empty()
                 || outcome.printed.iter().any(|pattern| !pattern.is_blank())
         }) || !self.bare
+    }
+}
+
+impl Action {
+    /// The code of a `>>>` step.
+    pub fn code(&self) -> Option<&str> {
+        if let Action::Code(code) = self { Some(code) } else { None }
+    }
+
+    pub fn shows_a_file(&self) -> bool {
+        matches!(self, Action::Command { command: Command::Cat(_), .. })
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn after_marker<'a>(line: &'a str, marker: &str) -> Option<&'a str> {
 }
 
 fn error(line: usize, message: impl Into<String>, help: impl Into<String>) -> ParseError {
-    ParseError { line, message: message.into(), help: help.into() }
+    ParseError { line, problem: Diagnostic::multiline(message).help(help) }
 }
 
 impl Transcript {
@@ -85,7 +85,7 @@ fn parse_step(lines: &[&str], line: usize) -> Result<Step, ParseError> {
         }
         Line::Command(written) => {
             let (command, input) =
-                Command::parse(written).map_err(|(message, help)| error(line, message, help))?;
+                Command::parse(written).map_err(|problem| ParseError { line, problem })?;
             Action::Command { line: written.to_owned(), command, input }
         }
         _ => {

@@ -130,7 +130,10 @@ fn every_kind_of_line_is_understood() {
     assert_eq!(first.printed[1].pieces.len(), 3);
     assert_eq!(first.ending, Ending::Value(Value::Int(3.into())));
     let Action::Command { command, .. } = &steps[1].action else { panic!("not a command") };
-    assert_eq!(*command, Command::Python(vec!["a.py".into(), "two words".into()]));
+    assert_eq!(
+        *command,
+        Command::Program(["python3", "a.py", "two words"].map(String::from).into())
+    );
     let endings: Vec<_> = steps[1].outcomes.iter().map(|outcome| outcome.ending.clone()).collect();
     assert_eq!(endings, [Ending::Exit(Some(2)), Ending::Waiting]);
     assert_eq!(steps[1].outcomes[0].probability.as_ref().unwrap().to_string(), "1/4");
@@ -150,6 +153,6 @@ fn mistakes_are_named_at_their_line() {
         ("$ python3 a.py\n=> 1", 1, "has no value"),
     ] {
         let error = Transcript::parse(text).unwrap_err();
-        assert_eq!((error.line, error.message.contains(words)), (line, true), "{error:?}");
+        assert_eq!((error.line, error.problem.message.contains(words)), (line, true), "{error:?}");
     }
 }

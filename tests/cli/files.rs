@@ -20,7 +20,6 @@ fn savings(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("CR", text.replace('\n', "\r").into()),
         ("UTF-16LE", utf_16(format!("\u{feff}{windows}"), u16::to_le_bytes)),
         ("UTF-16BE", utf_16(format!("\u{feff}{text}"), u16::to_be_bytes)),
-        ("UTF-16 without a BOM", utf_16(text.to_owned(), u16::to_le_bytes)),
         ("Windows-1252", encoding_rs::WINDOWS_1252.encode(&windows).0.into()),
         ("no last line end", text.trim_end().into()),
     ]
@@ -64,6 +63,25 @@ fn a_submission_gives_the_clean_result_however_it_is_saved() {
         encoding_rs::WINDOWS_1252.encode(&format!("# -*- coding: latin-1 -*-\n{SOURCE}")).0,
     );
     course.check().passes();
+}
+
+#[test]
+fn utf_16_without_its_mark_is_refused_with_the_mend() {
+    for path in ["work/a.py", "work/helper.py", "spec/spec.toml", "spec/checks.py"] {
+        let course = course().with("work/a.py", SOURCE).with("work/helper.py", HELPER);
+        let unmarked: Vec<u8> =
+            course.read(path).encode_utf16().flat_map(u16::to_le_bytes).collect();
+        course.write(path, unmarked);
+        course.run(&["check", "spec", "work"]).code(2).stderr(contains("save it as UTF-8"));
+    }
+}
+
+#[test]
+fn a_module_is_read_in_the_encoding_that_it_declares() {
+    let helper = encoding_rs::WINDOWS_1251.encode("# coding: cp1251\nWORD = 'привет, мир'\n").0;
+    let course = Course::of("", ">>> WORD\n=> 'привет, мир'");
+    course.write("work/helper.py", helper);
+    course.grade("from helper import WORD").passes();
 }
 
 #[test]

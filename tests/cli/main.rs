@@ -22,6 +22,7 @@ mod interpreters;
 mod labs;
 mod lanes;
 mod languages;
+mod layers;
 mod loading;
 mod machines;
 mod odds;

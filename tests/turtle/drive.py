@@ -23,7 +23,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-RECORDER = Path(__file__).resolve().parents[2] / "src/python/agent/recorder"
+RECORDER = Path(__file__).resolve().parents[2] / "src/language/python/agent/recorder"
 
 Point = tuple[float, float]
 Data = dict[str, Any]

@@ -1,21 +1,25 @@
 //! Measures a spec before students meet it: which wrong programs pass, and which right ones fail.
 
-mod hunt;
+mod mutants;
+mod programs;
 mod suggest;
 
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::engine::{self, Runner};
+use crate::assignment::Assignment;
+use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
-use crate::parallel;
-use crate::python::{Launch, Worker};
-use crate::result::{Report, Status, TestResult};
-use crate::source::{self, Source};
-use crate::spec::{Kind, Rewrite, Spec, Test};
+use crate::kinds::{Examines, Test};
+use crate::result::{Status, TestResult};
+use crate::spec::{Rewrite, Spec};
 use crate::submission::Submission;
-pub use hunt::{Mutants, Survivor};
+use crate::worker::{Launch, Runner, Worker};
+use crate::{engine, parallel};
+use mutants::MutationRun;
+pub use mutants::{Mutants, Survivor};
+use programs::{grade, is_solution, solutions, started, unified_diff};
 
 /// The tag of tests that are about the source's looks, and not about what it does.
 const STYLE: &str = "style";
@@ -25,7 +29,8 @@ pub struct Audit {
     pub format: u32,
     /// The tests that the reference does not pass. If there are any, nothing else was tried.
     pub reference: Vec<TestResult>,
-    pub idlers: Vec<Idler>,
+    #[serde(rename = "idlers")]
+    pub idle_programs: Vec<IdleProgram>,
     pub rewrites: Vec<Rewritten>,
     pub mutants: Mutants,
     pub notes: Vec<String>,
@@ -33,7 +38,7 @@ pub struct Audit {
 
 /// A program that does no work.
 #[derive(Serialize)]
-pub struct Idler {
+pub struct IdleProgram {
     pub program: &'static str,
     /// The tests in which it earns points, or breaks the grader.
     pub earns: Vec<TestResult>,
@@ -49,7 +54,7 @@ pub struct Rewritten {
 impl Audit {
     pub fn problems(&self) -> usize {
         self.reference.len()
-            + self.idlers.iter().filter(|idler| !idler.earns.is_empty()).count()
+            + self.idle_programs.iter().filter(|idle| !idle.earns.is_empty()).count()
             + self.rewrites.iter().filter(|rewritten| !rewritten.fails.is_empty()).count()
             + self.mutants.survivors.len()
     }
@@ -57,7 +62,7 @@ impl Audit {
 
 /// `progress` is told how many programs there are to try, each time that one is done.
 pub fn audit(
-    mut spec: Spec,
+    mut assignment: Assignment,
     reference: &Submission,
     launch: &Launch,
     jobs: usize,
@@ -65,145 +70,119 @@ pub fn audit(
 ) -> Result<Audit, Fault> {
     let mut audit = Audit { format: crate::result::FORMAT, ..Audit::default() };
     let mut worker = Worker::new(launch.clone())?;
-    worker.canary()?;
+    worker.run_canary()?;
     let (baseline, times): (Vec<TestResult>, Vec<Duration>) =
-        timed(&spec, reference, &mut worker)?.into_iter().unzip();
+        timed(&assignment, reference, &mut worker)?.into_iter().unzip();
     audit.reference = baseline.iter().filter(|test| test.status.is_setback()).cloned().collect();
     if !audit.reference.is_empty() {
         return Ok(audit);
     }
-    for (program, idler) in idlers(&spec, reference).map_err(Fault::Spec)? {
-        let mut earns = grade(&spec, &idler, &mut worker)?.tests;
+    let idle_programs =
+        idle_programs(&assignment.spec, reference).map_err(|error| Fault::Spec(error.message))?;
+    for (program, submission) in idle_programs {
+        let mut earns = grade(&assignment, &submission, &mut worker)?;
         earns.retain(|test| test.score != Some(0.0) && !test.tags.iter().any(|tag| tag == STYLE));
-        audit.idlers.push(Idler { program, earns });
+        audit.idle_programs.push(IdleProgram { program, earns });
     }
     drop(worker);
     // A rewrite may make a line longer, and that says nothing about the spec.
-    for test in &mut spec.tests {
-        if let Kind::Rules(rules) = &mut test.kind {
-            rules
-                .iter_mut()
-                .for_each(|rule| (rule.max_line_length, rule.comments) = (None, Vec::new()));
-        }
+    for test in &mut assignment.tests {
+        test.kind.ignore_layout();
     }
-    audit.rewrites = rewrites(&spec, reference, &baseline, launch, jobs)?;
+    audit.rewrites = rewrites(&assignment, reference, &baseline, launch, jobs)?;
     // A mutant may loop for ever, and need not be given the whole limit to show that.
-    for (test, time) in spec.tests.iter_mut().zip(&times) {
+    for (test, time) in assignment.tests.iter_mut().zip(&times) {
         test.run.limits.time = test.run.limits.time.min(*time * 5 + Duration::from_millis(250));
     }
-    let mut judges: Vec<usize> = (0..spec.tests.len())
-        .filter(|&index| {
-            baseline[index].status == Status::Pass && judges_behaviour(&spec.tests[index])
-        })
-        .collect();
+    let mut judges = assignment.all_tests();
+    judges.retain(|&index| {
+        baseline[index].status == Status::Pass && judges_behaviour(&assignment.tests[index])
+    });
     judges.sort_by_key(|&index| times[index]);
-    audit.mutants = hunt::Hunt { spec: &spec, reference, launch, judges }.run(jobs, progress)?;
+    audit.mutants =
+        MutationRun { assignment: &assignment, reference, launch, judges }.run(jobs, progress)?;
     audit.notes = audit.mutants.notes();
     Ok(audit)
 }
 
-/// The reference's own doctests would notice a mutant, but a student's need not.
+/// The reference's own tests would notice a mutant, but a student's need not.
 fn judges_behaviour(test: &Test) -> bool {
-    !matches!(test.kind, Kind::Doctests(_)) && !test.tags.iter().any(|tag| tag == STYLE)
+    test.kind.examines() != Examines::OwnTests && !test.tags.iter().any(|tag| tag == STYLE)
 }
 
 fn timed(
-    spec: &Spec,
+    assignment: &Assignment,
     reference: &Submission,
     worker: &mut Worker,
 ) -> Result<Vec<(TestResult, Duration)>, Fault> {
-    let mut runner = Runner::new(spec, reference, worker);
+    let mut runner = Runner::new(&assignment.spec, reference, worker);
     let run = |test: &Test| {
         let started = Instant::now();
-        match runner.retrying(|runner| engine::judge_test(runner, test)) {
+        match runner.retrying(|runner| test.judge(runner)) {
             Err(fault @ (Fault::Interrupted | Fault::Setup(_))) => Err(fault),
             verdict => Ok((engine::test_result(test, verdict), started.elapsed())),
         }
     };
-    spec.tests.iter().map(run).collect()
+    assignment.tests.iter().map(run).collect()
 }
 
-fn grade(spec: &Spec, program: &Submission, worker: &mut Worker) -> Result<Report, Fault> {
-    let all: Vec<usize> = (0..spec.tests.len()).collect();
-    engine::grade(spec, program, Ok(worker), &all, Default::default())
-}
-
-/// The reference's Python files that a student would write, as opposed to copies of provided ones.
-fn solutions<'a>(spec: &Spec, reference: &'a Submission) -> Vec<(&'a str, String)> {
-    let is_written = |path: &str| spec.provided.get(path) != reference.files.get(path);
-    reference.own_sources().filter(|(path, _)| is_written(path)).collect()
-}
-
-fn idlers(spec: &Spec, reference: &Submission) -> Result<Vec<(&'static str, Submission)>, String> {
-    let starter = Some(spec.starter()?).filter(|files| !files.is_empty());
+/// Each with the words for it.
+fn idle_programs(
+    spec: &Spec,
+    reference: &Submission,
+) -> Result<Vec<(&'static str, Submission)>, Diagnostic> {
+    let mut programs = Vec::new();
+    let starter = spec.starter()?;
+    if !starter.is_empty() {
+        programs.push(("the starter", Submission::of(starter, &spec.layout())));
+    }
+    let written = reference.own_files().filter(|path| is_solution(spec, reference, path));
     let empty =
-        reference.own_files().filter(|path| spec.provided.get(*path) != reference.files.get(*path));
-    let empty = Submission::of(empty.map(|path| (path.to_owned(), Vec::new())).collect(), spec);
-    let hollow =
-        solutions(spec, reference).into_iter().fold(empty.clone(), |program, (path, text)| {
-            program.with_file(path, source::starter(&Source::parse(text)))
-        });
-    let mut idlers =
-        Vec::from_iter(starter.map(|files| ("the starter", Submission::of(files, spec))));
-    idlers.extend([
-        ("a program of empty files", empty),
-        ("a program whose functions do nothing", hollow),
-    ]);
-    Ok(idlers)
+        Submission::of(written.map(|path| (path.to_owned(), Vec::new())).collect(), &spec.layout());
+    let mut hollow = empty.clone();
+    for (path, syntax) in solutions(spec, reference) {
+        hollow = hollow.with_file(path, syntax.starter());
+    }
+    programs.push(("a program of empty files", empty));
+    programs.push(("a program whose functions do nothing", hollow));
+    Ok(programs)
 }
 
 fn rewrites(
-    spec: &Spec,
+    assignment: &Assignment,
     reference: &Submission,
     baseline: &[TestResult],
     launch: &Launch,
     jobs: usize,
 ) -> Result<Vec<Rewritten>, Fault> {
-    let solutions = solutions(spec, reference);
-    let modules: Vec<String> = reference
-        .files
-        .keys()
-        .filter_map(|path| Some(path.strip_suffix(".py")?.to_owned()))
-        .collect();
-    let rewritten = |rewrite: Rewrite| {
+    let solutions = solutions(&assignment.spec, reference);
+    let mut programs = Vec::new();
+    for rewrite in Rewrite::ALL {
         let (mut program, mut diff) = (reference.clone(), String::new());
-        for (path, old) in &solutions {
-            let module = path.trim_end_matches(".py");
-            let is_imported = solutions
-                .iter()
-                .any(|other| other.0 != *path && crate::text::mentions(&other.1, module));
-            let new = source::rewrite(&Source::parse(old.clone()), rewrite, &modules);
-            if let Some(new) = new.filter(|_| !(is_imported && rewrite == Rewrite::NoMainGuard)) {
-                diff += &unified_diff(path, old, &new);
+        for (path, syntax) in &solutions {
+            if let Some(new) = syntax.rewritten(rewrite, path, reference) {
+                diff += &unified_diff(path, syntax.text(), &new);
                 program = program.with_file(path, new);
             }
         }
-        let is_accepted = spec.harmless.iter().any(|entry| entry.rewrite == Some(rewrite));
-        (!diff.is_empty() && !is_accepted).then_some((rewrite, program, diff))
-    };
-    let programs: Vec<_> = Rewrite::ALL.into_iter().filter_map(rewritten).collect();
+        let is_accepted =
+            assignment.spec.harmless.iter().any(|entry| entry.rewrite == Some(rewrite));
+        if !diff.is_empty() && !is_accepted {
+            programs.push((rewrite, program, diff));
+        }
+    }
     parallel::map(programs.len(), jobs, |lane: &mut Option<Worker>, index| {
         let (rewrite, program, diff) = &programs[index];
-        let results = grade(spec, program, started(lane, launch)?)?.tests.into_iter();
-        let fails = results.zip(baseline).zip(&spec.tests).filter(|((new, old), test)| {
-            new.status != old.status
+        let results = grade(assignment, program, started(lane, launch)?)?;
+        let mut fails = Vec::new();
+        for ((new, old), test) in results.into_iter().zip(baseline).zip(&assignment.tests) {
+            if new.status != old.status
                 && new.status != Status::Skip
-                && !matches!(test.kind, Kind::Doctests(_))
-        });
-        Ok(Rewritten {
-            rewrite: *rewrite,
-            diff: diff.clone(),
-            fails: fails.map(|((new, _), _)| new).collect(),
-        })
+                && test.kind.examines() != Examines::OwnTests
+            {
+                fails.push(new);
+            }
+        }
+        Ok(Rewritten { rewrite: *rewrite, diff: diff.clone(), fails })
     })
-}
-
-fn started<'w>(lane: &'w mut Option<Worker>, launch: &Launch) -> Result<&'w mut Worker, Fault> {
-    let worker = lane.take().map_or_else(|| Worker::new(launch.clone()), Ok)?;
-    Ok(lane.insert(worker))
-}
-
-fn unified_diff(path: &str, old: &str, new: &str) -> String {
-    let diff = similar::TextDiff::from_lines(old, new);
-    diff.unified_diff().context_radius(1).missing_newline_hint(false).header(path, path).to_string()
 }

@@ -6,17 +6,19 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::Survivor;
-use crate::author::fill::{can_go_on, refusal};
-use crate::engine::{Dice, Runner, explain, steps};
+use crate::assignment::Assignment;
 use crate::fault::Fault;
+use crate::judge::StepRun;
+use crate::kinds::Test;
+use crate::kinds::steps::{StepRunner, can_go_on, objection};
+use crate::language::{self, vary_numbers};
 use crate::observation::{End, Exception};
-use crate::python::Worker;
-use crate::source::{Literals, vary_code, vary_numbers};
-use crate::spec::{Mode, Random, Spec, Test};
+use crate::random::RandomSource;
+use crate::spec::{Mode, Random, Spec};
 use crate::submission::Submission;
 use crate::text::mentions;
 use crate::transcript::{Action, Step, Transcript, write};
+use crate::worker::{Runner, Worker};
 
 const MAX_CANDIDATES: usize = 300;
 /// Varied steps are often outside what the reference can finish, and each such costs its time limit.
@@ -48,25 +50,27 @@ enum Answer {
 }
 
 impl<'a> Suggester<'a> {
-    pub fn new(spec: &'a Spec, reference: &'a Submission, judges: &[usize]) -> Self {
+    pub fn new(assignment: &'a Assignment, reference: &'a Submission, judges: &[usize]) -> Self {
         let tests = (0..)
-            .zip(&spec.tests)
+            .zip(&assignment.tests)
             .filter(|(index, test)| judges.contains(index) && test.random == Random::Seeded);
         Self {
-            spec,
+            spec: &assignment.spec,
             reference,
             tests: tests.map(|(_, test)| test).collect(),
             answers: Mutex::default(),
         }
     }
 
+    /// `program` is the reference with a change to `line`, which lies in `function`.
     pub fn suggest(
         &self,
-        mutant: &Survivor,
+        function: &Option<String>,
+        line: &str,
         program: &Submission,
         worker: &mut Worker,
     ) -> Result<Option<Suggestion>, Fault> {
-        let candidates = self.candidates(mutant);
+        let candidates = self.candidates(function, line);
         let mut runaways = 0;
         // In batches, since changing from one program to the other costs more than a run.
         for batch in candidates.chunks(25) {
@@ -78,7 +82,10 @@ impl<'a> Suggester<'a> {
                 }
                 let key = (test.name.as_str(), bare.clone());
                 let known = self.answers.lock().expect("no holder panics").get(&key).cloned();
-                let answer = known.map_or_else(|| answer(&mut runner, test, bare), Ok)?;
+                let answer = match known {
+                    Some(answer) => answer,
+                    None => answer(&mut runner, test, bare)?,
+                };
                 self.answers.lock().expect("no holder panics").insert(key, answer.clone());
                 match answer {
                     Answer::Transcript(text) => answered.push((*test, text)),
@@ -91,12 +98,10 @@ impl<'a> Suggester<'a> {
             for (test, text) in answered {
                 let Ok(transcript) = Transcript::parse(&text) else { continue };
                 let all_agree =
-                    |runs: &mut [steps::StepRun]| runs.iter().all(|run| run.difference.is_none());
-                let (mut runs, _) = steps::run(
-                    &mut runner,
-                    test,
+                    |runs: &mut [StepRun]| runs.iter().all(|run| run.difference.is_none());
+                let (mut runs, _) = StepRunner::new(test, &mut runner).run(
                     &transcript.steps,
-                    &Dice::seeded(&test.run),
+                    &RandomSource::seeded(&test.run),
                     all_agree,
                 )?;
                 if !all_agree(&mut runs) {
@@ -110,20 +115,19 @@ impl<'a> Suggester<'a> {
     }
 
     /// Bare transcripts: first those that name the mutant's function, and then the shortest.
-    fn candidates(&self, mutant: &Survivor) -> Vec<(&'a Test, String)> {
-        let wanted = Literals::near(&mutant.before);
+    fn candidates(&self, function: &Option<String>, line: &str) -> Vec<(&'a Test, String)> {
         let mut found = BTreeSet::new();
-        for (number, steps) in self.tests.iter().map(|test| test.steps()).enumerate() {
+        for (number, test) in self.tests.iter().enumerate() {
+            let steps = test.steps();
             let first_effect = steps.iter().position(Step::leaves_state).unwrap_or(steps.len());
             for (index, step) in steps.iter().enumerate().take(MAX_CANDIDATES) {
                 let before: String =
                     steps[first_effect.min(index)..index].iter().map(bare).collect();
                 let followers = if first_effect <= index { FOLLOWERS } else { 0 };
                 let after: String = steps[index + 1..].iter().take(followers).map(bare).collect();
-                for varied in variants(step, &wanted) {
+                for varied in variants(test, step, line) {
                     let text = format!("{before}{varied}{after}");
-                    let is_far =
-                        !mutant.function.as_ref().is_some_and(|name| mentions(&text, name));
+                    let is_far = !function.as_ref().is_some_and(|name| mentions(&text, name));
                     found.insert((is_far, text.len(), text, number));
                 }
             }
@@ -141,19 +145,22 @@ fn answer(runner: &mut Runner, test: &Test, bare: &str) -> Result<Answer, Fault>
         return Ok(Answer::OutsideTheTask);
     };
     let started = Instant::now();
-    let (runs, dice) = match steps::run(runner, test, &steps, &Dice::seeded(&test.run), can_go_on) {
+    let (runs, random) = match StepRunner::new(test, runner).run(
+        &steps,
+        &RandomSource::seeded(&test.run),
+        can_go_on,
+    ) {
         // The variation broke the step's syntax.
         Err(Fault::Spec(_)) => return Ok(Answer::OutsideTheTask),
         ran => ran?,
     };
-    let is_fair = |(index, run): (usize, &steps::StepRun)| {
+    let is_fair = |(index, run): (usize, &StepRun)| {
         // An error that the reference does not raise itself means that the step is outside the task.
-        let is_accident =
-            matches!(&run.seen.end, End::Raised(error) if !is_raised_on_purpose(runner, error));
-        !is_accident && refusal(runner, test, &steps[..=index], run, true).is_none()
+        let is_accident = matches!(&run.seen.end, End::Raised(error) if !is_raised_on_purpose(runner.submission, error));
+        !is_accident && objection(&test.explainer(runner), &steps[..=index], run, true).is_none()
     };
-    let is_usable =
-        runs.iter().enumerate().all(is_fair) && (dice.draws.is_empty() || test.run.seed.is_some());
+    let is_usable = runs.iter().enumerate().all(is_fair)
+        && (random.draws.is_empty() || test.run.seed.is_some());
     let written = steps.iter().zip(&runs).flat_map(|(step, run)| {
         [step.action.to_string()]
             .into_iter()
@@ -170,9 +177,12 @@ fn answer(runner: &mut Runner, test: &Test, bare: &str) -> Result<Answer, Fault>
     })
 }
 
-fn is_raised_on_purpose(runner: &Runner, error: &Exception) -> bool {
-    let lines = explain::own_lines(runner, &error.frames);
-    lines.last().is_some_and(|line| mentions(&line.source, "raise"))
+fn is_raised_on_purpose(reference: &Submission, error: &Exception) -> bool {
+    let Some(frame) = error.frames.iter().rfind(|frame| reference.is_own(&frame.file)) else {
+        return false;
+    };
+    let text = reference.source(&frame.file).unwrap_or_default();
+    language::parse_or_default(&frame.file, text).raises_at(frame.line)
 }
 
 fn typed_lines(step: &Step) -> Vec<String> {
@@ -183,15 +193,18 @@ fn bare(step: &Step) -> String {
     format!("{}\n{}", step.action, typed_lines(step).concat())
 }
 
-fn variants(step: &Step, wanted: &Literals) -> Vec<String> {
+/// The literals in the line of code `near` are tried too.
+fn variants(test: &Test, step: &Step, near: &str) -> Vec<String> {
     let typed = typed_lines(step).concat();
     let actions: Vec<String> = match &step.action {
-        Action::Code(code) => {
-            vary_code(code, wanted).into_iter().map(|code| Action::Code(code).to_string()).collect()
-        }
-        command => vary_numbers(&command.to_string(), wanted),
+        Action::Code(code) => language::parse_or_default(&test.run.module, code.clone())
+            .variations(near)
+            .into_iter()
+            .map(|code| Action::Code(code).to_string())
+            .collect(),
+        command => vary_numbers(&command.to_string(), near),
     };
     let inputs =
-        vary_numbers(&typed, wanted).into_iter().map(|typed| format!("{}\n{typed}", step.action));
+        vary_numbers(&typed, near).into_iter().map(|typed| format!("{}\n{typed}", step.action));
     actions.into_iter().map(|action| format!("{action}\n{typed}")).chain(inputs).collect()
 }

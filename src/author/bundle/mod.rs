@@ -1,5 +1,7 @@
 //! Packs a spec as a zip. A file goes in only because a test needs it.
 
+mod checks;
+mod contents;
 mod gradescope;
 mod students;
 
@@ -14,7 +16,6 @@ pub use students::for_students;
 
 use crate::fault::Problem;
 use crate::files::{Files, is_program, replace_file};
-use crate::spec::Spec;
 use crate::submission::is_zip;
 
 pub struct Packed {
@@ -49,25 +50,4 @@ impl Packed {
         }
         Ok(zip.finish()?.into_inner())
     }
-}
-
-fn under(folder: &str, files: Files) -> impl Iterator<Item = (String, Vec<u8>)> {
-    files.into_iter().map(move |(name, contents)| (format!("{folder}/{name}"), contents))
-}
-
-/// The spec's values without what only its author needs. Comments go too.
-fn bare_table(spec: &Spec) -> toml::Table {
-    let mut table: toml::Table = spec.document.text.parse().unwrap_or_default();
-    table.retain(|key, _| !["reference", "harmless"].contains(&key));
-    table
-}
-
-fn read(spec: &Spec, path: &Path) -> Result<Vec<u8>, String> {
-    std::fs::read(spec.folder.join(path))
-        .map_err(|error| format!("cannot read {}: {error}", path.display()))
-}
-
-/// As a path in a zip.
-fn name_of(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', "/")
 }

@@ -1,21 +1,23 @@
 //! Starts a spec from a solution.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
-use crate::author::draft::Draft;
-use crate::author::play::{Terminal, play};
-use crate::engine::{self, Runner};
+use super::draft::Draft;
+use super::play::{Terminal, play};
+use crate::assignment::{self, Assignment};
+use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, Problem};
 use crate::files::Files;
-use crate::observation::{End, Typed};
-use crate::python::protocol::Request;
-use crate::python::{Pause, SessionOptions, Worker};
-use crate::source::{self, Source};
-use crate::spec::{Document, Spec, schema};
-use crate::submission::{self, Submission, is_python};
-use crate::text::{decode_file, mentions};
-use crate::transcript::Action;
-use crate::value::Value;
+use crate::language::{self, Examples, Syntax};
+use crate::observation::Typed;
+use crate::report;
+use crate::result::Reason;
+use crate::spec::Document;
+use crate::submission::{self, Submission};
+use crate::text::{decode_file, list, mentions};
+use crate::transcript::{Action, command_line};
+use crate::worker::{Runner, Worker};
 
 const HEAD: &str = include_str!("head.toml");
 const IDEAS: &str = include_str!("ideas.toml");
@@ -28,22 +30,28 @@ pub struct NewSpec {
 }
 
 /// Stops a program at its first question.
-struct Unattended(bool);
+#[derive(Default)]
+struct Unattended {
+    has_printed: bool,
+    has_asked: bool,
+}
 
 impl Terminal for Unattended {
     fn show(&mut self, printed: &str) -> Result<(), Fault> {
-        self.0 |= !printed.trim().is_empty();
+        self.has_printed |= !printed.trim().is_empty();
         Ok(())
     }
 
     fn read(&mut self) -> Result<Option<Typed>, Fault> {
-        self.0 = true;
+        self.has_asked = true;
         Ok(None)
     }
 }
 
 struct Writer<'a> {
     document: Document,
+    /// A spec whose one test runs the whole program.
+    probe: &'a Assignment,
     reference: Submission,
     worker: &'a mut Worker,
     tests: usize,
@@ -52,128 +60,103 @@ struct Writer<'a> {
 
 /// Nothing is written: `folder` only gives the spec its name and its place.
 pub fn new_spec(folder: &Path, solution: &Path, worker: &mut Worker) -> Result<NewSpec, Problem> {
-    let solution = submission::read_solution(solution)?;
+    let solution = submission::read_solution(solution, language::format_of)?;
     let sources = main_first(&solution);
-    let Some((main, _)) = sources.first() else {
-        return Err("the solution has no Python file; write a spec for another language by hand"
-            .to_owned()
-            .into());
+    let Some((main, main_syntax)) = sources.first() else {
+        let known = language::parsed_languages("or");
+        return Err(format!(
+            "the solution has no {known} file; write a spec for another language by hand"
+        )
+        .into());
     };
-    let names: Vec<&str> = sources.iter().map(|source| source.0).collect();
-    let title = std::path::absolute(folder)
-        .ok()
-        .and_then(|path| Some(path.file_name()?.to_str()?.to_owned()));
-    let text = (HEAD
-        .replace("\"TITLE\"", &toml::Value::from(title.unwrap_or_default()).to_string()))
-    .replace("[\"FILES\"]", &toml::Value::from(names).to_string());
-    let document = Document { path: folder.join("spec.toml"), text, ..Document::default() };
-    let run = Draft {
-        name: "the program",
-        bare_steps: &format!("$ python3 {}\n", shlex::try_quote(main).unwrap_or_default()),
-    };
-    let probe = run.spec(&document, "")?;
-    let mut writer = Writer {
-        document,
-        reference: Submission::of(solution.clone(), &probe),
-        worker,
-        tests: 0,
-        remarks: Vec::new(),
-    };
+    let document = head(folder, sources.iter().map(|(path, _)| *path).collect());
+    let command = command_line(&language::command_or_default(main));
+    let probe = Draft { name: "the program", bare_steps: &format!("$ {command}\n") }
+        .assignment(&document, "")?;
+    let reference = Submission::of(solution.clone(), &probe.spec.layout());
+    let mut writer =
+        Writer { document, probe: &probe, reference, worker, tests: 0, remarks: Vec::new() };
     let mut untested = Vec::new();
-    for (file, source) in &sources {
-        let tested = writer.take_doctests(file, source, file == main)?;
-        let definitions = source
-            .definitions()
-            .into_iter()
-            .filter(|found| found.is_function && found.inside.is_none());
-        let names = definitions
-            .map(|found| found.name)
-            .filter(|name| *name != "main" && !name.starts_with('_'));
-        untested.extend(names.filter(|name| !mentions(&tested, name)));
+    for (file, syntax) in &sources {
+        let tested = writer.take_examples(file, file == main)?;
+        let is_untested =
+            |name: &&str| *name != "main" && !name.starts_with('_') && !mentions(&tested, name);
+        untested.extend(syntax.functions().into_iter().filter(is_untested));
     }
-    writer.take_program(&probe)?;
+    writer.take_program(sources.iter().any(|(_, syntax)| syntax.reads_arguments()))?;
     if writer.tests == 0 {
-        writer.document.text += &placeholder(&sources[0].1);
+        writer.document.text += &placeholder(main_syntax.as_ref());
         writer.tests += 1;
     }
+    let Writer { document, tests, mut remarks, .. } = writer;
     if !untested.is_empty() {
-        writer.remarks.push(format!(
-            "No doctest calls {}. Add steps in spec.toml.",
-            crate::text::list(&untested, "or")
-        ));
+        remarks
+            .push(format!("No doctest calls {}. Add steps in spec.toml.", list(&untested, "or")));
     }
-    let Writer { document, tests, remarks, .. } = writer;
     let mut files = Files::from([
         ("spec.toml".to_owned(), format!("{}\n{IDEAS}", document.text).into_bytes()),
-        ("spec.schema.json".to_owned(), schema().into_bytes()),
+        ("spec.schema.json".to_owned(), report::json(&assignment::schema()).into_bytes()),
     ]);
-    files.extend(
-        sources.iter().map(|(file, source)| {
-            (format!("starter/{file}"), source::starter(source).into_bytes())
-        }),
-    );
-    let place =
-        |file: &str| format!("{}/{file}", if is_python(file) { "reference" } else { "provided" });
-    files.extend(solution.iter().map(|(file, contents)| (place(file), contents.clone())));
+    for (file, syntax) in &sources {
+        files.insert(format!("starter/{file}"), syntax.starter().into_bytes());
+    }
+    for (file, contents) in &solution {
+        let is_source = sources.iter().any(|(path, _)| path == file);
+        files.insert(
+            format!("{}/{file}", if is_source { "reference" } else { "provided" }),
+            contents.clone(),
+        );
+    }
     Ok(NewSpec { files, tests, remarks })
 }
 
-/// The Python files, led by one that no other imports.
-fn main_first(solution: &Files) -> Vec<(&str, Source)> {
-    let files = solution.iter().filter(|(path, _)| is_python(path));
-    let mut sources: Vec<(&str, Source)> =
-        files.map(|(path, bytes)| (path.as_str(), Source::parse(decode_file(bytes).0))).collect();
-    let imports: Vec<(&str, String)> = (sources.iter())
-        .map(|(path, source)| {
-            (
-                *path,
-                source
-                    .text
-                    .lines()
-                    .filter(|line| mentions(line, "import"))
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            )
-        })
-        .collect();
-    sources.sort_by_key(|(path, source)| {
-        let is_imported = imports
-            .iter()
-            .any(|other| other.0 != *path && mentions(&other.1, path.trim_end_matches(".py")));
-        (path.contains('/'), is_imported, std::cmp::Reverse(source.text.len()))
+/// A spec without tests, named after its folder.
+fn head(folder: &Path, files: Vec<&str>) -> Document {
+    let whole = std::path::absolute(folder).unwrap_or_default();
+    let title = whole.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let text = HEAD
+        .replace("\"TITLE\"", &toml::Value::from(title).to_string())
+        .replace("[\"FILES\"]", &toml::Value::from(files).to_string());
+    Document { path: folder.join("spec.toml"), text, ..Document::default() }
+}
+
+/// The files that can be parsed, led by the longest at the top that no other imports.
+fn main_first(solution: &Files) -> Vec<(&str, Box<dyn Syntax>)> {
+    let mut sources = Vec::new();
+    for (path, contents) in solution {
+        if let Some(parse) = language::parser_for(path) {
+            sources.push((path.as_str(), parse(decode_file(contents).0)));
+        }
+    }
+    let is_imported =
+        |path: &&str| sources.iter().any(|(other, syntax)| other != path && syntax.imports(path));
+    let imported: Vec<&str> = sources.iter().map(|(path, _)| *path).filter(is_imported).collect();
+    sources.sort_by_key(|(path, syntax)| {
+        (path.contains('/'), imported.contains(path), Reverse(syntax.text().len()))
     });
     sources
 }
 
 /// A spec needs one test, and this one holds until there are steps.
-fn placeholder(source: &Source) -> String {
-    let definitions = source
-        .definitions()
-        .into_iter()
-        .filter(|found| found.is_function && found.inside.is_none());
-    let names = toml::Value::from(definitions.map(|found| found.name).collect::<Vec<_>>());
+fn placeholder(main: &dyn Syntax) -> String {
+    let names = toml::Value::from(main.functions());
     format!(
         "\n# Replace this with tests that run the code.\n[[test]]\nname = \"is written\"\nrules = {{ in = {names}, forbid = [\"call:eval\"] }}\n"
     )
 }
 
 impl Writer<'_> {
-    /// Returns the code of all the examples.
-    fn take_doctests(
-        &mut self,
-        file: &str,
-        source: &Source,
-        is_main: bool,
-    ) -> Result<String, Problem> {
+    /// Makes a test of each documented example. Returns the code of them all.
+    fn take_examples(&mut self, file: &str, is_main: bool) -> Result<String, Problem> {
         let mut all = String::new();
         let module =
             if is_main { String::new() } else { format!("module = {}\n", toml::Value::from(file)) };
         let before = self.document.clone();
-        for (owner, examples) in self.examples(file, source)? {
-            let steps: String = examples
-                .iter()
-                .map(|code| format!("{}\n", Action::Code(code.trim_end().to_owned())))
-                .collect();
+        let examples =
+            Runner::new(&self.probe.spec, &self.reference, self.worker).examples(file)??;
+        for Examples { owner, steps } in examples {
+            let step = |code: &String| format!("{}\n", Action::Code(code.trim_end().to_owned()));
+            let steps: String = steps.iter().map(step).collect();
             let name = match (owner.as_str(), is_main) {
                 ("", _) => file.to_owned(),
                 (_, true) => owner,
@@ -188,74 +171,40 @@ impl Writer<'_> {
         Ok(all)
     }
 
-    /// Each docstring's owner with the code of its examples, as Python's own parser finds them.
-    fn examples(
-        &mut self,
-        file: &str,
-        source: &Source,
-    ) -> Result<Vec<(String, Vec<String>)>, Problem> {
-        let code = format!(
-            "__import__('_gradelark.doctests').doctests.examples({})",
-            Value::Str(source.text.clone())
-        );
-        self.worker.fresh_folder(&Files::new())?;
-        let mut session = self.worker.session(SessionOptions::default())?;
-        session.send(&Request::Step { code: &code }, &[]);
-        match session.next()? {
-            Pause::Done(End::Returned(Value::Str(json))) => {
-                Ok(serde_json::from_str(&json).unwrap_or_default())
-            }
-            Pause::Done(End::Raised(error)) => {
-                let line = error
-                    .frames
-                    .last()
-                    .map(|frame| format!(", line {}", frame.line))
-                    .unwrap_or_default();
-                Err(format!("{file}{line}: {}; mend the solution first", error.summary()).into())
-            }
-            _ => Err(format!("{file} is too complex to read").into()),
-        }
-    }
-
     /// The steps get what the solution does, so the author must hear if a docstring says otherwise.
     fn check_doctests(&mut self, mut document: Document, module: &str) -> Result<(), Problem> {
         document.text +=
             &format!("\n[[test]]\nname = \" doctests \"\n{module}doctests = {{ catch = 0 }}\n");
-        let spec = Spec::parse(document).map_err(|error| error.message)?;
-        let test = &spec.tests[spec.tests.len() - 1];
+        let Assignment { spec, tests } =
+            Assignment::parse(&document).map_err(|error| Diagnostic::new(error.message))?;
         let verdict =
-            engine::judge_test(&mut Runner::new(&spec, &self.reference, self.worker), test)?;
-        if verdict.evidence.is_some_and(|evidence| evidence.step.is_some()) {
+            tests[tests.len() - 1].judge(&mut Runner::new(&spec, &self.reference, self.worker))?;
+        if verdict.reason == Reason::OwnTestFails {
             self.remarks
                 .push(format!("{} The spec has what the solution really does.", verdict.message));
         }
         Ok(())
     }
 
-    fn take_program(&mut self, probe: &Spec) -> Result<(), Problem> {
-        let test = &probe.tests[0];
-        let Some(step) = test.steps().first() else { return Ok(()) };
-        let mut terminal = Unattended(false);
+    fn take_program(&mut self, reads_arguments: bool) -> Result<(), Problem> {
+        let test = &self.probe.tests[0];
+        let action = &test.steps()[0].action;
+        let mut terminal = Unattended::default();
         let steps = play(
-            &mut Runner::new(probe, &self.reference, self.worker),
+            &mut Runner::new(&self.probe.spec, &self.reference, self.worker),
             test,
-            &step.action,
+            action,
             &mut terminal,
         )?;
-        if self
-            .reference
-            .own_sources()
-            .any(|(_, code)| mentions(&code, "argv") || mentions(&code, "argparse"))
-        {
+        if reads_arguments {
             self.remarks.push(format!(
-                "The program takes arguments. Add steps such as `{} ARGUMENT`.",
-                step.action
+                "The program takes arguments. Add steps such as `{action} ARGUMENT`."
             ));
         }
-        if terminal.0 {
+        if terminal.has_printed || terminal.has_asked {
             self.add(&Draft { name: &test.name, bare_steps: &steps }, "")?;
         }
-        if steps.contains("<<...>>") {
+        if terminal.has_asked {
             self.remarks.push(
                 "The program asks for input. `gradelark record --interactive` lets you play it."
                     .into(),
@@ -266,9 +215,12 @@ impl Writer<'_> {
 
     fn add(&mut self, draft: &Draft, keys: &str) -> Result<(), Fault> {
         match draft.add_to(&self.document, keys, &self.reference, self.worker)? {
-            Ok(text) => (self.document.text, self.tests) = (text, self.tests + 1),
+            Ok(added) => {
+                self.document.text = added.text;
+                self.tests += 1;
+            }
             Err(why) => {
-                let why = why.replace('\n', " ");
+                let why = why.message.replace('\n', " ");
                 self.remarks.push(format!("“{}” is commented out: {why}", draft.name));
                 let table = format!("Not recorded: {why}{}", draft.table(keys));
                 self.document.text += "\n";

@@ -6,6 +6,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
 use super::Attempt;
+use crate::diagnostic::Diagnostic;
 use crate::lms::HandedIn;
 use crate::submission::{holds, is_source, is_zip};
 
@@ -30,9 +31,9 @@ fn choose(mut attempts: Vec<Attempt>, wanted: &[String]) -> Attempt {
         return chosen;
     }
     if is_unordered && attempts.iter().any(has_work) {
-        chosen.share.problem = Some(format!(
+        chosen.share.problem = Some(Diagnostic::new(format!(
             "there are {total} attempts whose times cannot be read; unpack the download and keep only the latest"
-        ));
+        )));
         return chosen;
     }
     let which = if index + 1 == total { "" } else { " that holds a program" };

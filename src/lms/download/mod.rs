@@ -49,7 +49,7 @@ pub struct Attempt {
 impl Download {
     /// `left_out` is what may lie in the folder without being anyone's work.
     pub fn open(path: &Path, spec: &Spec, left_out: &[PathBuf]) -> Result<Self, Diagnostic> {
-        let bulk = Bulk::open(path, spec, left_out)?;
+        let bulk = Bulk::open(path, &spec.layout(), left_out)?;
         let own_name = path.file_stem().unwrap_or_default().to_string_lossy();
         let (source, found) = recognise(&Level::top(&bulk, &spec.files), &own_name)?;
         let unclaimed = unclaimed(&bulk, &found, source);
@@ -62,7 +62,7 @@ impl Download {
 
     /// Reads the files of `students[index]`. An error concerns that student alone.
     pub fn submission(&self, index: usize, spec: &Spec) -> Result<Submission, Diagnostic> {
-        let work = Submission::gather(&self.bulk, &self.shares[index], spec)?;
+        let work = Submission::gather(&self.bulk, &self.shares[index], &spec.layout())?;
         // An LMS saves a link, or text that was typed into it, as a web page.
         let is_page = |path: &str| path.ends_with(".html");
         let has_only_pages = work.own_files().next().is_some() && work.own_files().all(is_page);
@@ -108,7 +108,7 @@ fn unclaimed(bulk: &Bulk, found: &Found, source: Source) -> Vec<Unclaimed> {
         })
         .map(|(entry, _)| Unclaimed {
             path: entry.path.clone(),
-            why: entry.problem.clone().unwrap_or_else(|| why.clone()),
+            why: entry.problem.as_ref().map_or_else(|| why.clone(), ToString::to_string),
         })
         .collect()
 }

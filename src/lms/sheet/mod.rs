@@ -6,7 +6,7 @@ mod rows;
 use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
-use crate::text::{SavedAs, decode_file};
+use crate::text::{SavedAs, decode_file, unmarked_utf16};
 pub use rows::Row;
 use rows::Rows;
 
@@ -48,6 +48,9 @@ impl Sheet {
                 "this is a workbook, such as .xlsx or .ods; open it and save it as CSV".into()
             );
         }
+        if let Some(problem) = unmarked_utf16(bytes) {
+            return Err(problem.into());
+        }
         let (text, saved_as) = decode_file(bytes);
         // On old systems Excel marks the end of a file.
         let body = text.trim_end_matches(['\u{1a}', '\0']);
@@ -63,7 +66,7 @@ impl Sheet {
 
     /// Whether the file can hold any character.
     pub fn is_unicode(&self) -> bool {
-        self.saved_as.encoding != encoding_rs::WINDOWS_1252
+        self.saved_as.encoding.output_encoding() == encoding_rs::UTF_8
     }
 
     /// The file with some cells replaced. Every other cell keeps its bytes.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{details, overview};
 use crate::report::{decided_score, show_score};
-use crate::result::{Report, Status, TestResult, show_points};
+use crate::result::{Location, Report, Status, TestResult, show_points};
 use crate::text::{clip, visible};
 
 /// GitHub drops a summary of more than 1 MiB.
@@ -21,13 +21,15 @@ pub fn annotations(report: &Report, folder: Option<&Path>) -> String {
             Status::Fail | Status::Error => "error",
             Status::Pass | Status::Skip | Status::Manual => return None,
         };
-        let line = test.evidence.as_ref().and_then(|evidence| evidence.traceback.last());
-        let place = folder.zip(line).map(|(folder, line)| {
-            let path = folder.join(&line.file);
-            let path = path.strip_prefix(".").unwrap_or(&path).to_string_lossy();
-            format!("file={},line={},", property(&path), line.line)
-        });
-        let (place, title) = (place.unwrap_or_default(), property(&test.name));
+        let place = match (folder, &test.diagnosis.location) {
+            (Some(folder), Some(Location { file, line: Some(line) })) => {
+                let path = folder.join(file);
+                let path = path.strip_prefix(".").unwrap_or(&path).to_string_lossy();
+                format!("file={},line={line},", property(&path))
+            }
+            _ => String::new(),
+        };
+        let title = property(&test.name);
         Some(format!(
             "::{level} {place}title={title}::{}\n",
             escape(&clip(&details(test), MAX_MESSAGE))

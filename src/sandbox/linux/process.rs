@@ -41,12 +41,12 @@ impl Process for Spawned {
         }))
     }
 
-    fn ask_whereabouts(&mut self) -> Result<(), Fault> {
+    fn request_traceback(&mut self) -> Result<(), Fault> {
         self.signal(self.id(), libc::SIGPROF);
         Ok(())
     }
 
-    fn insist(&mut self) -> Result<(), Fault> {
+    fn force_traceback(&mut self) -> Result<(), Fault> {
         self.signal(self.id(), libc::SIGVTALRM);
         Ok(())
     }

@@ -52,7 +52,7 @@ impl Process for Spawned {
         }))
     }
 
-    fn ask_whereabouts(&mut self) -> Result<(), Fault> {
+    fn request_traceback(&mut self) -> Result<(), Fault> {
         // If it is closed already, the process has been asked.
         let _ = self.channel.send(Outgoing::Close);
         Ok(())

@@ -5,17 +5,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Packed, bare_table, name_of, read, under};
+use super::Packed;
+use super::contents::{bare_table, pack_inputs, under};
+use crate::assignment::Assignment;
+use crate::diagnostic::Diagnostic;
 use crate::fault::{OrFault, Problem};
 use crate::files::Files;
-use crate::spec::{Document, Kind, Spec};
+use crate::kinds::Test;
+use crate::kinds::checker::files_named_in;
 use crate::text::count;
 
 const SCRIPTS: [(&str, &str); 2] =
     [("setup.sh", include_str!("setup.sh")), ("run_autograder", include_str!("run_autograder"))];
 
-pub fn for_gradescope(spec: &Spec, binary: Option<&Path>) -> Result<Packed, Problem> {
-    let mut files: Files = under("spec", whole_spec(spec)?).collect();
+pub fn for_gradescope(assignment: &Assignment, binary: Option<&Path>) -> Result<Packed, Problem> {
+    let Assignment { spec, tests } = assignment;
+    let mut files: Files = under("spec", whole_spec(assignment)?).collect();
     files
         .extend(SCRIPTS.map(|(name, text)| (name.to_owned(), text.replace('\r', "").into_bytes())));
     files.insert(
@@ -38,39 +43,19 @@ pub fn for_gradescope(spec: &Spec, binary: Option<&Path>) -> Result<Packed, Prob
             fs::read(&path).or_setup(&format!("read {}", path.display()))?,
         );
     }
-    let is_automatic =
-        |test: &&crate::spec::Test| !test.bonus && !matches!(test.kind, Kind::Manual(_));
-    let points: f64 = spec.tests.iter().filter(is_automatic).map(|test| test.points).sum();
+    let is_automatic = |test: &&Test| !test.bonus && test.rubric().is_none();
+    let points: f64 = tests.iter().filter(is_automatic).map(|test| test.points).sum();
     let remark =
-        format!("It has {}. Give the autograder {points} points.", count(spec.tests.len(), "test"));
+        format!("It has {}. Give the autograder {points} points.", count(tests.len(), "test"));
     Ok(Packed { files, remarks: vec![remark] })
 }
 
-fn whole_spec(spec: &Spec) -> Result<Files, String> {
+fn whole_spec(Assignment { spec, tests }: &Assignment) -> Result<Files, Diagnostic> {
     let mut table = bare_table(spec);
-    let mut files = spec.files_named_in(&spec.checks.text);
+    let mut files = files_named_in(spec, &spec.checks.text);
     files.insert("checks.py".into(), spec.checks.text.clone().into_bytes());
     files.extend(under("provided", spec.provided.clone()));
-    for (index, test) in spec.tests.iter().enumerate() {
-        if let Some(path) = test.snapshot() {
-            files.insert(name_of(path), read(spec, path)?);
-        }
-        // These may lie anywhere, even in the reference.
-        if let Kind::Doctests(doctests) = &test.kind {
-            let mut pack = |version: &Document| {
-                let name = format!("versions/{:04}.py", files.len());
-                files.insert(name.clone(), version.text.clone().into_bytes());
-                toml::Value::from(name)
-            };
-            let Some(settings) = table["test"][index]["doctests"].as_table_mut() else { continue };
-            settings
-                .extend(doctests.correct.as_ref().map(|correct| ("correct".into(), pack(correct))));
-            settings.insert(
-                "faulty".into(),
-                doctests.faulty.iter().map(pack).collect::<Vec<_>>().into(),
-            );
-        }
-    }
+    pack_inputs(spec, &Vec::from_iter(tests), &mut table, &mut files)?;
     files.insert("spec.toml".into(), table.to_string().into_bytes());
     Ok(files)
 }

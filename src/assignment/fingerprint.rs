@@ -1,0 +1,42 @@
+//! A hash for each test of all that its result depends on in the spec, and of nothing else.
+
+use std::cell::LazyCell;
+
+use super::Assignment;
+use crate::hash::Hash;
+use crate::kinds::Input;
+use crate::kinds::checker::files_named_in;
+use crate::spec::Document;
+
+/// The keys at the top of a spec that change no result.
+const IDLE_KEYS: [&str; 5] = ["title", "reference", "test", "harmless", "withheld"];
+
+impl Assignment {
+    pub fn fingerprints(&self) -> Vec<Hash> {
+        let spec = &self.spec;
+        // As values, so that comments, layout and the other tests do not count.
+        let mut top: toml::Table = spec.document.text.parse().unwrap_or_default();
+        let tables = top.get("test").and_then(|tests| tests.as_array().cloned());
+        top.retain(|key, _| !IDLE_KEYS.contains(&key));
+        let shared = Hash::of(&(top, Hash::of_files(&spec.provided)));
+        let checks = &spec.checks.text;
+        let checks =
+            LazyCell::new(|| Hash::of(&(checks, Hash::of_files(&files_named_in(spec, checks)))));
+        let of_input = |input: Input| match input {
+            Input::Snapshot(snapshot) => of_texts(snapshot.recorded.as_slice()),
+            Input::Checker(_) => *checks,
+            Input::Files { documents, .. } => of_texts(documents),
+        };
+        let mut hashes: Vec<Hash> = Vec::new();
+        for (test, table) in self.tests.iter().zip(tables.unwrap_or_default()) {
+            let inputs: Vec<Hash> = test.kind.inputs().into_iter().map(of_input).collect();
+            let prerequisites: Vec<Hash> = test.after.iter().map(|&index| hashes[index]).collect();
+            hashes.push(Hash::of(&(shared, table, inputs, prerequisites)));
+        }
+        hashes
+    }
+}
+
+fn of_texts(documents: &[Document]) -> Hash {
+    Hash::of(&documents.iter().map(|document| &document.text).collect::<Vec<_>>())
+}

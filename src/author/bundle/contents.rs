@@ -1,0 +1,69 @@
+//! What every bundle holds: the spec's table, and the files that its tests read.
+
+use std::path::Path;
+
+use crate::diagnostic::Diagnostic;
+use crate::files::Files;
+use crate::kinds::{Input, Test};
+use crate::spec::{Document, Spec, snapshot};
+
+pub fn under(folder: &str, files: Files) -> impl Iterator<Item = (String, Vec<u8>)> {
+    files.into_iter().map(move |(name, contents)| (format!("{folder}/{name}"), contents))
+}
+
+/// The spec's values without what only its author needs. Comments go too.
+pub fn bare_table(spec: &Spec) -> toml::Table {
+    let mut table: toml::Table = spec.document.text.parse().unwrap_or_default();
+    table.retain(|key, _| !["reference", "harmless"].contains(&key));
+    table
+}
+
+/// Packs the inputs of `tests`, which are those that `table` holds, and points the table at them.
+/// A checker's inputs are left to the caller, since each bundle takes another part of `checks.py`.
+pub fn pack_inputs(
+    spec: &Spec,
+    tests: &[&Test],
+    table: &mut toml::Table,
+    files: &mut Files,
+) -> Result<(), Diagnostic> {
+    let mut snapshot_names = Vec::new();
+    for (index, test) in tests.iter().enumerate() {
+        for input in test.kind.inputs() {
+            match input {
+                Input::Checker(_) | Input::Files { documents: [], .. } => {}
+                // Its name depends on which other tests there are.
+                Input::Snapshot(snapshot) => {
+                    let path = snapshot::path(&test.name, &mut snapshot_names);
+                    files.insert(
+                        path.to_string_lossy().replace('\\', "/"),
+                        read(spec, &snapshot.path)?,
+                    );
+                }
+                Input::Files { key, documents } => {
+                    let value =
+                        key.iter().fold(&mut table["test"][index], |value, key| &mut value[*key]);
+                    *value = pack_copies(documents, files);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// These may lie anywhere, even in the reference, so they get new names. Returns those.
+fn pack_copies(documents: &[Document], files: &mut Files) -> toml::Value {
+    let mut names = Vec::new();
+    for document in documents {
+        let name = Path::new(&format!("versions/{:04}", files.len()))
+            .with_extension(document.path.extension().unwrap_or_default());
+        let name = name.to_string_lossy().into_owned();
+        files.insert(name.clone(), document.text.clone().into_bytes());
+        names.push(name);
+    }
+    if names.len() == 1 { names.remove(0).into() } else { names.into() }
+}
+
+pub fn read(spec: &Spec, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    std::fs::read(spec.folder.join(path))
+        .map_err(|error| format!("cannot read {}: {error}", path.display()).into())
+}

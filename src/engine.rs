@@ -1,0 +1,155 @@
+//! The loop over one submission's tests: prerequisites, retries and scores.
+
+use std::collections::BTreeMap;
+
+use crate::assignment::Assignment;
+use crate::diagnostic::Diagnostic;
+use crate::fault::Fault;
+use crate::kinds::Test;
+use crate::result::{Diagnosis, Isolation, Reason, Report, Status, TestResult, Verdict, rounded};
+use crate::submission::Submission;
+use crate::worker::{Runner, Worker};
+
+/// Grades the tests with the indexes `chosen`. A prerequisite is run too, and shown if it failed.
+/// `known` holds, by index, the results that need no run.
+/// The only error is `Fault::Interrupted`: any other fault is part of the report.
+pub fn grade(
+    assignment: &Assignment,
+    submission: &Submission,
+    worker: Result<&mut Worker, Fault>,
+    chosen: &[usize],
+    known: BTreeMap<usize, TestResult>,
+) -> Result<Report, Fault> {
+    let Assignment { spec, tests } = assignment;
+    let mut runner = worker.map(|worker| Runner::new(spec, submission, worker));
+    let mut results = known;
+    for index in with_prerequisites(tests, chosen) {
+        if !results.contains_key(&index) {
+            let test = &tests[index];
+            let prerequisites: Vec<&TestResult> =
+                test.after.iter().map(|earlier| &results[earlier]).collect();
+            let result = grade_test(&mut runner, test, &prerequisites)?;
+            results.insert(index, result);
+        }
+    }
+    results.retain(|index, result| chosen.contains(index) || result.status.is_setback());
+    let mut report = Report::new(&spec.title, results.into_values().collect());
+    report.withheld = spec.withheld;
+    report.notes.clone_from(&submission.notes);
+    if let Ok(runner) = runner {
+        describe_runs(runner, &mut report);
+    }
+    Ok(report)
+}
+
+/// The indexes of the chosen tests and of all that they need, in order.
+fn with_prerequisites(tests: &[Test], chosen: &[usize]) -> Vec<usize> {
+    let mut is_needed = vec![false; tests.len()];
+    for (index, test) in tests.iter().enumerate().rev() {
+        is_needed[index] |= chosen.contains(&index);
+        for &earlier in &test.after {
+            is_needed[earlier] |= is_needed[index];
+        }
+    }
+    (0..tests.len()).filter(|&index| is_needed[index]).collect()
+}
+
+fn grade_test(
+    runner: &mut Result<Runner, Fault>,
+    test: &Test,
+    prerequisites: &[&TestResult],
+) -> Result<TestResult, Fault> {
+    let having = |statuses: &[Status]| {
+        prerequisites.iter().find(|earlier| statuses.contains(&earlier.status))
+    };
+    let verdict = if let Some(failed) = having(&[Status::Fail, Status::Skip]) {
+        let message = format!("This test runs once “{}” passes.", failed.name);
+        Ok(Verdict::new(Status::Skip, Reason::PrerequisiteFailed, message))
+    } else if let Some(broken) = having(&[Status::Error]) {
+        Err(Fault::Spec(format!("its prerequisite “{}” could not be graded", broken.name)))
+    } else if let Some(rubric) = test.rubric() {
+        Ok(Verdict::manual(Reason::Rubric, rubric))
+    } else {
+        match runner {
+            Ok(runner) => runner.retrying(|runner| test.judge(runner)),
+            Err(fault) => Err(fault.clone()),
+        }
+    };
+    match verdict {
+        Err(Fault::Interrupted) => Err(Fault::Interrupted),
+        Err(why @ Fault::NeedsLanguage(_)) => {
+            Ok(test_result(test, Ok(Verdict::manual(Reason::OtherLanguage, why.to_string()))))
+        }
+        verdict => Ok(test_result(test, verdict)),
+    }
+}
+
+/// Adds what holds for all of the submission's runs.
+fn describe_runs(mut runner: Runner, report: &mut Report) {
+    // Every verdict is in, and the next submission will notice a server that has failed.
+    let _ = runner.close_parked();
+    report.isolation = runner.worker.protections().isolation();
+    report.interpreter = runner.worker.toolchain().interpreter_version().ok();
+    report.notes.extend(runner.drivers.notes());
+    report.notes.extend(runner.notes.take());
+    if report.isolation != Isolation::Full {
+        let note = "The code was not fully confined on this machine. `gradelark doctor` says what is missing.";
+        report.notes.push(note.into());
+    }
+}
+
+/// The report on work that cannot be read, in which each automatic test has `status`.
+pub fn ungraded(assignment: &Assignment, status: Status, problem: &Diagnostic) -> Report {
+    let result = |test: &Test| {
+        let verdict = match test.rubric() {
+            Some(rubric) => Verdict::manual(Reason::Rubric, rubric),
+            None => Verdict::new(
+                status,
+                Reason::Unreadable,
+                format!("The work was not graded: {problem}."),
+            ),
+        };
+        TestResult { hint: None, ..test_result(test, Ok(verdict)) }
+    };
+    Report::new(&assignment.spec.title, assignment.tests.iter().map(result).collect())
+}
+
+/// The one place where a score is made, and a fault gets none.
+pub fn test_result(test: &Test, verdict: Result<Verdict, Fault>) -> TestResult {
+    let (score, verdict) = match verdict {
+        Ok(verdict) => (Some(rounded(verdict.credit * test.points)), verdict),
+        Err(fault) => {
+            let message = format!("The grader failed, not your code: {fault}");
+            (
+                None,
+                Verdict::new(
+                    Status::Error,
+                    Reason::GraderFault { cause: fault.to_string() },
+                    message,
+                ),
+            )
+        }
+    };
+    // A hint is about what the code does, and would distract from a compiler's errors.
+    let has_compiled = verdict.evidence.as_ref().is_none_or(|evidence| evidence.compiler.is_none());
+    TestResult {
+        name: test.name.clone(),
+        status: verdict.status,
+        score,
+        points: test.points,
+        bonus: test.bonus,
+        hidden: test.hidden,
+        tags: test.tags.clone(),
+        message: verdict.message.text,
+        hint: if verdict.status == Status::Fail && has_compiled { test.hint.clone() } else { None },
+        notes: verdict.notes,
+        evidence: verdict.evidence,
+        randomness: verdict.randomness,
+        repeat: None,
+        diagnosis: Diagnosis {
+            reason: verdict.reason,
+            location: verdict.location,
+            gist: verdict.message.gist,
+        },
+    }
+}

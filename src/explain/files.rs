@@ -1,0 +1,31 @@
+//! Words for a file that is not in the submission.
+
+use super::Explanation;
+use crate::result::Reason;
+use crate::submission::Submission;
+use crate::text::{closest, list};
+
+pub fn missing_file(submission: &Submission, wanted: &str) -> Explanation {
+    let own: Vec<&str> = submission.own_files().collect();
+    let stem = |path: &str| {
+        path.rsplit('/').next().unwrap_or(path).split('.').next().unwrap_or_default().to_lowercase()
+    };
+    let others = || own.iter().copied().filter(|path| !submission.is_wanted(path));
+    let near = closest(wanted, others())
+        .or_else(|| others().find(|path| stem(path).contains(&stem(wanted))));
+    let message = match near {
+        Some(near) if near.ends_with(".ipynb") => {
+            format!("{wanted} is missing. {near} is a notebook: export it as {wanted}.")
+        }
+        Some(near) if near.ends_with(".zip") => {
+            format!("{wanted} is missing. Unpack {near}, and hand in what it holds.")
+        }
+        Some(near) => format!("{wanted} is missing, but there is {near}. Rename it to {wanted}."),
+        None if own.is_empty() => {
+            format!("{wanted} is missing: there are no files in the submission.")
+        }
+        None if own.len() > 6 => format!("{wanted} is missing."),
+        None => format!("{wanted} is missing. The submission holds {}.", list(&own, "and")),
+    };
+    Explanation::new(Reason::MissingFile, message)
+}

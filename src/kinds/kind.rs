@@ -1,0 +1,174 @@
+//! A test, and what its kind must answer.
+
+use std::ops::Range;
+
+use super::recording::{Finding, Recorder, RefusalKind};
+use crate::explain::Explainer;
+use crate::fault::Fault;
+use crate::result::{Location, Status, Verdict};
+use crate::spec::snapshot::Snapshot;
+use crate::spec::{Budget, Credit, Document, Matching, Random, RunSettings};
+use crate::transcript::Step;
+use crate::worker::Runner;
+
+pub struct Test {
+    pub name: String,
+    /// Where its name stands in the document.
+    pub span: Range<usize>,
+    pub points: f64,
+    pub hint: Option<String>,
+    pub tags: Vec<String>,
+    pub hidden: bool,
+    pub bonus: bool,
+    /// Its prerequisites, as indexes of earlier tests.
+    pub after: Vec<usize>,
+    pub run: RunSettings,
+    pub matching: Matching,
+    pub credit: Credit,
+    pub random: Random,
+    pub budget: Budget,
+    pub kind: Box<dyn Kind>,
+}
+
+pub trait Kind: Send + Sync {
+    fn examines(&self) -> Examines<'_>;
+
+    /// All that its result depends on in the spec's folder, beside its own table and `provided/`.
+    /// This one answer decides both when a regrade runs it again and what a bundle packs for it.
+    fn inputs(&self) -> Vec<Input<'_>>;
+
+    /// Why students must not get it even if it is not hidden, to follow "because".
+    fn gives_away(&self) -> Option<&'static str>;
+
+    /// Runs the reference, and tells the recorder what to write down. A kind that writes nothing
+    /// has the test `confirm` that the reference passes.
+    fn record(
+        &self,
+        test: &Test,
+        runner: &mut Runner,
+        recorder: &mut Recorder,
+    ) -> Result<(), Fault>;
+
+    fn judge(&self, test: &Test, runner: &mut Runner) -> Result<Verdict, Fault>;
+
+    /// The steps that it holds a program to, which `audit` varies and in which tools are looked for.
+    fn steps(&self) -> &[Step] {
+        &[]
+    }
+
+    /// Slow modules that all of its runs import, and that are best imported once.
+    fn preload(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Drops its demands on how source looks, which `audit`'s rewrites cannot keep.
+    fn ignore_layout(&mut self) {}
+}
+
+/// What a test looks at, which decides what must be ready before it is judged.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Examines<'a> {
+    /// What the built program does.
+    Behaviour,
+    /// What it draws, which only its own language can show.
+    Window,
+    /// The student's own tests, run in their own language.
+    OwnTests,
+    /// The text of the code. Nothing is built.
+    Source,
+    /// Nothing: a person marks it by this rubric.
+    Rubric(&'a str),
+}
+
+pub enum Input<'a> {
+    Snapshot(&'a Snapshot),
+    /// A function of `checks.py`, with all that it uses.
+    Checker(&'a str),
+    /// Files that may lie anywhere. `key` leads through the test's table to the value that names them.
+    Files {
+        key: &'static [&'static str],
+        documents: &'a [Document],
+    },
+}
+
+impl Test {
+    /// The verdict on the runner's submission. A failure counts only on a machine that works.
+    pub fn judge(&self, runner: &mut Runner) -> Result<Verdict, Fault> {
+        let examines = self.kind.examines();
+        if matches!(examines, Examines::Window | Examines::OwnTests | Examines::Source) {
+            runner.drivers.for_file(&self.run.module)?;
+        }
+        if !matches!(examines, Examines::Source | Examines::Rubric(_))
+            && let Some(failure) = runner.build_failure()?
+        {
+            return Ok(failure.clone());
+        }
+        let mut verdict = self.kind.judge(self, runner)?;
+        if verdict.status == Status::Fail {
+            runner.check_machine(&self.run.limits)?;
+        }
+        if verdict.location.is_none() {
+            let file = runner.submission.resolve(&self.run.module);
+            verdict.location = file.map(|file| Location { file: file.to_owned(), line: None });
+        }
+        Ok(verdict)
+    }
+
+    /// Runs the reference, which the runner holds, and returns what that showed.
+    pub fn record(
+        &self,
+        runner: &mut Runner,
+        recorder: &mut Recorder,
+    ) -> Result<Vec<Finding>, Fault> {
+        match self.kind.record(self, runner, recorder) {
+            Err(Fault::Spec(message)) => {
+                let diagnostic = runner.spec.document.error(self.span.clone(), message);
+                recorder.refuse(RefusalKind::Other, diagnostic);
+            }
+            other => other?,
+        }
+        Ok(recorder.take_findings())
+    }
+
+    /// Records a test that has nothing to write down: the reference must pass it.
+    pub(super) fn confirm(
+        &self,
+        runner: &mut Runner,
+        recorder: &mut Recorder,
+    ) -> Result<(), Fault> {
+        let verdict = runner.retrying(|runner| self.judge(runner))?;
+        match verdict.status {
+            Status::Pass => {}
+            Status::Manual => recorder.find(Finding::Remark(format!(
+                "“{}” sends the reference to the marker: {}",
+                self.name, verdict.message
+            ))),
+            _ => recorder.find(Finding::Differs(Box::new(verdict))),
+        }
+        Ok(())
+    }
+
+    pub fn explainer<'a>(&'a self, runner: &'a Runner) -> Explainer<'a> {
+        Explainer {
+            submission: runner.submission,
+            settings: &self.run,
+            matching: &self.matching,
+            advisor: &runner.drivers,
+        }
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        self.kind.steps()
+    }
+
+    pub fn rubric(&self) -> Option<&str> {
+        if let Examines::Rubric(rubric) = self.kind.examines() { Some(rubric) } else { None }
+    }
+
+    /// Whether `record` writes down what it expects.
+    pub fn is_recorded(&self) -> bool {
+        let has_snapshot =
+            self.kind.inputs().iter().any(|input| matches!(input, Input::Snapshot(_)));
+        has_snapshot || !self.steps().is_empty()
+    }
+}

@@ -1,0 +1,42 @@
+//! The kinds of test. A kind is one module, and one line in `KINDS`.
+//!
+//! The module says which keys the kind has, which files it reads, what it would give away, how it is
+//! recorded and how it is judged. [`kind::Kind`] has no default answer to any of those questions.
+
+pub mod checker;
+mod doctests;
+mod drawing;
+mod generate;
+mod kind;
+mod manual;
+mod reading;
+mod recording;
+mod rules;
+pub mod steps;
+mod test;
+mod transcript;
+
+use schemars::{Schema, SchemaGenerator};
+
+pub use kind::{Examines, Input, Test};
+pub use reading::Snapshots;
+pub use recording::{Finding, Overwrite, Recorder, Refusal, RefusalKind};
+pub use test::read_tests;
+
+use reading::KindReader;
+
+/// In the order in which messages list them.
+const KINDS: &[KindReader] = &[
+    KindReader::of::<transcript::Written>(),
+    KindReader::of::<generate::Generated>(),
+    KindReader::of::<rules::Rules>(),
+    KindReader::of::<checker::Checker>(),
+    KindReader::of::<doctests::Doctests>(),
+    KindReader::of::<drawing::Drawing>(),
+    KindReader::of::<manual::Manual>(),
+];
+
+/// The keys that each kind adds to a test.
+pub fn schemas(generator: &mut SchemaGenerator) -> Vec<Schema> {
+    KINDS.iter().map(|kind| (kind.schema)(generator)).collect()
+}

@@ -1,0 +1,220 @@
+//! Reads each `[[test]]`, and applies `[defaults]` to it.
+
+use std::ops::RangeInclusive;
+
+use toml::Spanned;
+
+use super::KINDS;
+use super::kind::{Kind, Test};
+use super::reading::{Reading, Snapshots, number};
+use crate::diagnostic::Diagnostic;
+use crate::language;
+use crate::limits::Limits;
+use crate::spec::raw::RawTest;
+use crate::spec::{Budget, Document, Matching, RunSettings, Size, Spec, Table, TestTables};
+use crate::text::{list, show_bytes};
+
+const MEMORY: RangeInclusive<u64> = 32 << 20..=64 << 30;
+const OUTPUT: RangeInclusive<u64> = 1..=16 << 20;
+
+pub fn read_tests(
+    spec: &Spec,
+    tables: &TestTables,
+    snapshots: Snapshots,
+) -> Result<Vec<Test>, Diagnostic> {
+    let defaults = common_keys(&tables.defaults)?;
+    let raws = tables.tests.iter().map(common_keys).collect::<Result<Vec<_>, _>>()?;
+    for key in ["name"].into_iter().chain(KINDS.iter().map(|kind| kind.key)) {
+        if let Some(span) = tables.defaults.span_of(key) {
+            let error = spec.document.error(span, format!("`{key}` cannot have a default"));
+            return Err(error.help("move it into a `[[test]]`"));
+        }
+    }
+    let names = raws.iter().filter_map(|raw| raw.name.as_ref());
+    let mut reader = TestReader {
+        spec,
+        document: &spec.document,
+        defaults: &defaults,
+        default_table: &tables.defaults,
+        names: names.map(|name| name.get_ref().as_str()).collect(),
+        snapshots,
+        snapshot_names: Vec::new(),
+        tests: Vec::new(),
+    };
+    for (table, raw) in tables.tests.iter().zip(&raws) {
+        let test = reader.read(table, raw)?;
+        reader.tests.push(test);
+    }
+    Ok(reader.tests)
+}
+
+/// The keys that any test has. The table's other keys must belong to some kind.
+fn common_keys(table: &Table) -> Result<RawTest, Diagnostic> {
+    let raw = table.read()?;
+    for kind in KINDS {
+        (kind.check)(table)?;
+    }
+    table.refuse_other_keys()?;
+    Ok(raw)
+}
+
+struct TestReader<'a> {
+    spec: &'a Spec,
+    document: &'a Document,
+    defaults: &'a RawTest,
+    default_table: &'a Table<'a>,
+    /// Of all the tests.
+    names: Vec<&'a str>,
+    snapshots: Snapshots,
+    snapshot_names: Vec<String>,
+    /// Those that have been read.
+    tests: Vec<Test>,
+}
+
+impl TestReader<'_> {
+    fn read(&mut self, table: &Table, raw: &RawTest) -> Result<Test, Diagnostic> {
+        let (document, defaults) = (self.document, self.defaults);
+        macro_rules! key {
+            ($key:ident) => {
+                raw.$key.clone().or_else(|| defaults.$key.clone())
+            };
+        }
+        let name = self.name(table, raw)?;
+        let (usual, limits) = (Matching::default(), Limits::default());
+        let mut matching = Matching {
+            mode: key!(mode).unwrap_or(usual.mode),
+            prompts: key!(prompts).unwrap_or(usual.prompts),
+            tolerance: number(document, "tolerance", key!(tolerance))?.unwrap_or(usual.tolerance),
+            strict_types: key!(strict_types).unwrap_or(usual.strict_types),
+        };
+        let module = key!(module).map_or_else(|| self.spec.files[0].clone(), Spanned::into_inner);
+        let mut run = RunSettings {
+            module: language::module_file(module),
+            before: key!(before),
+            setup: key!(setup),
+            stdin: key!(stdin),
+            load: key!(load).unwrap_or_default(),
+            seed: key!(seed),
+            watches_window: false,
+            limits: Limits {
+                time: key!(time).map_or(limits.time, |time| time.0),
+                memory: self.size("memory", key!(memory), MEMORY)?.unwrap_or(limits.memory),
+                output: self.size("output", key!(output), OUTPUT)?.unwrap_or(limits.output),
+                disk: key!(disk).map_or(limits.disk, |disk| disk.0),
+                processes: key!(processes).map_or(0, u32::from),
+            },
+        };
+        let random = key!(random).unwrap_or_default();
+        let points = number(document, "points", key!(points))?.unwrap_or(1.0);
+        let after = self.prerequisites(raw)?;
+        let mut reading = Reading {
+            spec: self.spec,
+            name,
+            run: &mut run,
+            matching: &mut matching,
+            random,
+            sets_random: raw.random.is_some(),
+            snapshots: self.snapshots,
+            snapshot_names: &mut self.snapshot_names,
+        };
+        let kind = read_kind(table, self.default_table, &mut reading)?;
+        Ok(Test {
+            name: name.get_ref().clone(),
+            span: name.span(),
+            points,
+            hint: key!(hint).map(|hint| hint.trim().to_owned()),
+            tags: key!(tags).unwrap_or_default().0,
+            hidden: key!(hidden).unwrap_or(false),
+            bonus: key!(bonus).unwrap_or(false),
+            after,
+            run,
+            matching,
+            credit: key!(credit).unwrap_or_default(),
+            random,
+            budget: Budget {
+                runs: key!(runs).map_or(2000, |runs| runs.get() as usize),
+                samples: key!(samples).map_or(5000, |samples| samples.get() as usize),
+            },
+            kind,
+        })
+    }
+
+    fn name<'r>(&self, table: &Table, raw: &'r RawTest) -> Result<&'r Spanned<String>, Diagnostic> {
+        let Some(name) = raw.name.as_ref().filter(|name| !name.get_ref().trim().is_empty()) else {
+            let header = self.document.line_within(&table.span, 0);
+            return Err(self
+                .document
+                .error(header, "this test has no name")
+                .help("add `name = \"…\"`"));
+        };
+        if self.tests.iter().any(|test| test.name == *name.get_ref()) {
+            let error = self.document.error(name.span(), "an earlier test has this name");
+            return Err(error.help("rename one of them"));
+        }
+        Ok(name)
+    }
+
+    fn size(
+        &self,
+        key: &str,
+        size: Option<Spanned<Size>>,
+        range: RangeInclusive<u64>,
+    ) -> Result<Option<u64>, Diagnostic> {
+        match size {
+            Some(size) if !range.contains(&size.get_ref().0) => {
+                let (least, most) = (show_bytes(*range.start()), show_bytes(*range.end()));
+                Err(self
+                    .document
+                    .error(size.span(), format!("`{key}` must be from {least} to {most}")))
+            }
+            size => Ok(size.map(|size| size.get_ref().0)),
+        }
+    }
+
+    fn prerequisites(&self, raw: &RawTest) -> Result<Vec<usize>, Diagnostic> {
+        let Some(after) = raw.after.as_ref().or(self.defaults.after.as_ref()) else {
+            return Ok(Vec::new());
+        };
+        let mut indexes = Vec::new();
+        for name in &after.get_ref().0 {
+            match self.names.iter().position(|known| known == name) {
+                Some(index) if index < self.tests.len() => indexes.push(index),
+                // A default applies only to the tests below the one that it names.
+                Some(_) if raw.after.is_none() => {}
+                Some(_) => {
+                    let message =
+                        format!("the prerequisite `{name}` does not come before this test");
+                    return Err(self.document.error(after.span(), message).help("move it up"));
+                }
+                None => {
+                    let message = format!("there is no test named `{name}`");
+                    return Err(self
+                        .document
+                        .error(after.span(), message)
+                        .suggest(name, &self.names));
+                }
+            }
+        }
+        Ok(indexes)
+    }
+}
+
+fn read_kind(
+    table: &Table,
+    defaults: &Table,
+    test: &mut Reading,
+) -> Result<Box<dyn Kind>, Diagnostic> {
+    let mut given = KINDS.iter().filter_map(|kind| Some((kind.key, table.span_of(kind.key)?)));
+    if let (Some((first, _)), Some((second, span))) = (given.next(), given.next()) {
+        let error = test.error(span, format!("a test cannot have both `{first}` and `{second}`"));
+        return Err(error.help("split it in two, joined by `after`"));
+    }
+    for kind in KINDS {
+        if let Some(kind) = (kind.read)(table, defaults, test)? {
+            return Ok(kind);
+        }
+    }
+    let keys: Vec<String> = KINDS.iter().map(|kind| format!("`{}`", kind.key)).collect();
+    let error = test.error(test.name.span(), "this test checks nothing");
+    Err(error.help(format!("give it one of {}", list(&keys, "and"))))
+}

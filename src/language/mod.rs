@@ -1,0 +1,192 @@
+//! All that is known of each language. A language is one module, and one line in `LANGUAGES`.
+//!
+//! Every language can be built and run as a whole program, which `native` does. One that also has a
+//! [`Runtime`] can run `>>>` steps, and one that has a [`Parser`] can be held to rules and audited.
+
+mod c;
+mod drivers;
+mod java;
+mod messages;
+pub mod native;
+mod plain;
+pub mod python;
+mod rule;
+pub mod runaway;
+mod runtime;
+mod rust;
+mod syntax;
+mod tools;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use drivers::Drivers;
+pub use messages::first_error;
+pub use python::Host;
+pub use rule::{Breach, Rule};
+pub use runtime::{
+    Context, Driver, Examples, Progress, Role, Run, Runtime, Salvaged, Session, Started, UserEvent,
+    Workspace,
+};
+pub use syntax::{Mutant, Parser, Reach, Syntax, vary_numbers};
+pub use tools::{Tools, Trial, tool_names};
+
+use crate::fault::Fault;
+use crate::limits::Limits;
+use crate::observation::Exception;
+use crate::sandbox::Scratch;
+use crate::submission::{SourceFormat, Submission};
+
+pub static LANGUAGES: &[&dyn Language] =
+    &[&python::Python, &c::C, &java::Java, &rust::Rust, &plain::GO, &plain::SHELL];
+
+/// The language of a `module` without an extension, and of steps on a file whose own runs none.
+pub static DEFAULT: &dyn Language = &python::Python;
+
+/// A language answers what it can. Every method has the answer of one that has nothing to say.
+pub trait Language: SourceFormat {
+    // Whole programs, which `native` runs.
+
+    /// Its compilers, with a program that they must accept.
+    fn trials(&self) -> &'static [Trial] {
+        &[]
+    }
+
+    /// The real tool behind a stand-in that would not work in the sandbox.
+    fn real_tool(&self, _name: &str, _found: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// Variables that hold its programs to the limits and to their folder.
+    fn environment(&self, _limits: &Limits, _folder: &Path) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
+    /// A line of stderr without what differs from run to run.
+    fn steady_line(&self, line: String) -> String {
+        line
+    }
+
+    /// The uncaught exception behind an exit, if the exit was a crash and not meant.
+    fn read_crash(&self, _status: i32, _stderr: &str) -> Option<Exception> {
+        None
+    }
+
+    /// Whether runs within one second would all draw alike.
+    fn seeds_from_the_clock(&self, _submission: &Submission) -> bool {
+        false
+    }
+
+    // Advice for a beginner.
+
+    fn advise_on_error(&self, _error: &Exception) -> Option<&'static str> {
+        None
+    }
+
+    fn advise_on_exit(&self) -> Option<&'static str> {
+        None
+    }
+
+    // Source.
+
+    fn parser(&self) -> Option<Parser> {
+        None
+    }
+
+    // `>>>` steps, and programs that its own runtime starts.
+
+    /// Called once for each worker. What it writes to the folder `shared`, its runs can read.
+    fn runtime(
+        &self,
+        _toolchain: &Toolchain,
+        _scratch: &mut Scratch,
+    ) -> Result<Option<Box<dyn Runtime>>, Fault> {
+        Ok(None)
+    }
+
+    /// The names by which a `$` step calls its runtime. The first is the usual one.
+    fn interpreters(&self) -> &'static [&'static str] {
+        &[]
+    }
+}
+
+/// What this machine runs a spec's code with. All the workers of a command share it.
+#[derive(Clone)]
+pub struct Toolchain {
+    /// Every spec needs it, since an instructor's checkers are Python too.
+    pub python: Arc<python::Installation>,
+    pub tools: Tools,
+    /// Modules to import once, ahead of all runs. A missing one is a fault.
+    pub preload: Vec<String>,
+}
+
+impl Toolchain {
+    /// Text that changes when any part of it is replaced.
+    pub fn identity(&self) -> Result<(String, String), Fault> {
+        Ok((self.python.interpreter()?.identity(), self.tools.identity()))
+    }
+
+    pub fn interpreter_version(&self) -> Result<String, Fault> {
+        Ok(self.python.interpreter()?.version.clone())
+    }
+
+    pub fn start_host(&self) -> Result<Host, Fault> {
+        Host::start(&*self.python.interpreter()?)
+    }
+}
+
+pub fn of_file(path: &str) -> Option<&'static dyn Language> {
+    LANGUAGES.iter().copied().find(|language| language.owns(path))
+}
+
+/// The language whose runtime a `$` step calls by this name.
+pub fn of_interpreter(name: &str) -> Option<&'static dyn Language> {
+    LANGUAGES.iter().copied().find(|language| language.interpreters().contains(&name))
+}
+
+/// For `submission`, which knows no language.
+pub fn format_of(path: &str) -> Option<&'static dyn SourceFormat> {
+    Some(of_file(path)?)
+}
+
+/// The file that a spec's `module` means.
+pub fn module_file(module: String) -> String {
+    if module.contains('.') { module } else { python::file_of(&module) }
+}
+
+/// The command that has an interpreter run `file`, if its language has one.
+pub fn command_for(file: &str) -> Option<Vec<String>> {
+    Some(vec![(*of_file(file)?.interpreters().first()?).to_owned(), file.to_owned()])
+}
+
+/// As `command_for`, but a file of any other language is given to the default one's interpreter.
+pub fn command_or_default(file: &str) -> Vec<String> {
+    command_for(file).unwrap_or_else(|| vec![DEFAULT.interpreters()[0].to_owned(), file.to_owned()])
+}
+
+/// `None` if the language of the file at `path` has no parser.
+pub fn parser_for(path: &str) -> Option<Parser> {
+    of_file(path)?.parser()
+}
+
+/// The names of the languages that have a parser, as a list in a sentence.
+pub fn parsed_languages(conjunction: &str) -> String {
+    let parsed = LANGUAGES.iter().filter(|language| language.parser().is_some());
+    crate::text::list(&parsed.map(|language| language.name()).collect::<Vec<_>>(), conjunction)
+}
+
+/// Reads text as the language of the file at `path`, or failing that as the default one.
+pub fn parse_or_default(path: &str, text: String) -> Box<dyn Syntax> {
+    let parser = parser_for(path).or(DEFAULT.parser());
+    parser.expect("the default language has a parser")(text)
+}
+
+/// The student's own files that can be parsed, each with its syntax.
+pub fn parsed_sources(submission: &Submission) -> Vec<(&str, Box<dyn Syntax>)> {
+    let parse = |path| Some((path, parser_for(path)?(submission.source(path)?)));
+    submission.own_files().filter_map(parse).collect()
+}
+
+fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension))
+}

@@ -1,0 +1,227 @@
+//! Why a name is not there: a near miss, a syntax error, Python 2, a shadowed module.
+
+use std::collections::HashMap;
+
+use super::errors::{involves_module, undefined_name};
+use super::interpreter::Interpreter;
+use super::source::{Lost, Salvage, Source};
+use crate::explain::{Explanation, describe_end};
+use crate::limits::{Limit, Limits};
+use crate::observation::{End, Exception, ExceptionKind, Frame, Stop};
+use crate::result::{Message, Notes, Reason};
+use crate::spec::Spec;
+use crate::submission::Submission;
+use crate::text::{clip, closest};
+
+const PYTHON_2_NAMES: [(&str, &str); 8] = [
+    ("raw_input", "input"),
+    ("xrange", "range"),
+    ("unicode", "str"),
+    ("basestring", "str"),
+    ("unichr", "chr"),
+    ("long", "int"),
+    ("has_key", "in"),
+    ("iteritems", "items"),
+];
+
+pub struct Advice<'a> {
+    pub spec: &'a Spec,
+    pub submission: &'a Submission,
+    pub interpreter: &'a Interpreter,
+    /// By file, for those that were found to hold syntax errors.
+    pub salvaged: &'a HashMap<String, Salvage>,
+}
+
+impl<'a> Advice<'a> {
+    /// A name that the student's own code misses is told as any other error is, at its line.
+    pub fn missing_definition(&self, module: &str, error: &Exception) -> Option<Explanation> {
+        let name = undefined_name(error)?;
+        let is_own_use = error.frames.iter().any(|frame| self.submission.is_own(&frame.file));
+        if is_own_use && self.lost_as(module, &name).is_none() {
+            return None;
+        }
+        Some(self.missing_name(module, &name))
+    }
+
+    pub fn missing_name(&self, file: &str, name: &str) -> Explanation {
+        let at = |line, reason, message| Explanation {
+            reason,
+            message,
+            line: Some(Frame::at(file, line)),
+        };
+        if let Some(lost) = self.lost_as(file, name) {
+            let message = Message::from(format!("`{name}` could not be loaded: "))
+                + self.syntax_error(file, lost);
+            return at(lost.error.line, Reason::SyntaxError, message);
+        }
+        let source = Source::parse(self.submission.source(file).unwrap_or_default());
+        let definitions = source.definitions();
+        let short = name.rsplit('.').next().unwrap_or(name);
+        let near = closest(short, definitions.iter().map(|definition| definition.name));
+        let found = [Some(short), near]
+            .into_iter()
+            .flatten()
+            .find_map(|name| definitions.iter().find(|definition| definition.name == name));
+        let Some(found) = found else {
+            return Explanation::new(
+                Reason::MissingName,
+                format!("`{name}` is not defined in {file}."),
+            );
+        };
+        let message = if found.name != short {
+            format!(
+                "`{name}` is not defined, but there is `{}`. Rename it to `{short}`.",
+                found.name
+            )
+            .into()
+        } else if short != name {
+            format!(
+                "`{name}` is not defined. Check the indentation of line {}, and that it runs.",
+                found.line
+            )
+            .into()
+        } else if let Some(outer) = found.inside {
+            format!("`{name}` is defined inside `{outer}`, where tests cannot see it. Move it to the left margin.").into()
+        } else if found.under_main_guard {
+            format!("`{name}` is defined under `if __name__ == \"__main__\":`, where tests cannot see it. Move it above.").into()
+        } else {
+            Message::with_line(found.line, |line| {
+                format!("`{name}` is not defined: line {line} of {file} did not run to its end.")
+            })
+        };
+        at(found.line, Reason::MissingName, message)
+    }
+
+    /// The definition of `name`, under any accepted spelling, if a syntax error cost it.
+    fn lost_as(&self, file: &str, name: &str) -> Option<&'a Lost> {
+        let is_named = |lost: &&Lost| {
+            let mut parts = self.spec.spellings(name).flat_map(|spelling| spelling.split('.'));
+            parts.any(|part| lost.name.as_deref() == Some(part))
+        };
+        self.salvaged.get(file)?.lost.iter().find(is_named)
+    }
+
+    /// For each part of `file` that a syntax error cost.
+    pub fn lost_notes(&self, file: &str) -> Vec<String> {
+        let note = |lost: &Lost| {
+            let what =
+                lost.name.as_ref().map_or("A statement".to_owned(), |name| format!("`{name}`"));
+            format!("{what} was left out: {}", self.syntax_error(file, lost))
+        };
+        self.salvaged
+            .get(file)
+            .into_iter()
+            .flat_map(|salvage| &salvage.lost)
+            .take(Notes::MOST)
+            .map(note)
+            .collect()
+    }
+
+    fn syntax_error(&self, file: &str, Lost { error, .. }: &Lost) -> Message {
+        let (kind, said) = (&error.kind, clip(error.message.trim_end_matches('.'), 200));
+        let message = Message::with_line(error.line, |line| {
+            format!("line {line} of {file} has a syntax error ({kind}: {said}).")
+        });
+        match self.advise_on_syntax(file, error.line, &error.message) {
+            Some(advice) => message + " " + advice,
+            None => message,
+        }
+    }
+
+    fn advise_on_syntax(&self, file: &str, line: usize, message: &str) -> Option<String> {
+        let source = self.submission.source(file)?;
+        let text = source.lines().nth(line.checked_sub(1)?)?.trim();
+        let is_print_statement = text
+            .strip_prefix("print ")
+            .is_some_and(|rest| !rest.trim_start().starts_with(['(', '=']));
+        let python_2 = |advice| Some(format!("That is Python 2, and this is Python 3: {advice}."));
+        if is_print_statement || message.contains("call to 'print'") {
+            python_2("write `print(…)` with parentheses")
+        } else if text.starts_with("except ") && text.contains(',') && !text.contains('(') {
+            python_2("write `except Error as name:`")
+        } else if text.starts_with("raise ") && text.split(['(', '"', '\'']).next()?.contains(',') {
+            python_2("write `raise Error(…)`")
+        } else if text.contains("<>") {
+            python_2("write `!=` for `<>`")
+        } else if text.contains(['“', '”', '‘', '’']) {
+            Some("Python needs straight quotes, not curly ones.".into())
+        } else if message.contains("tabs") {
+            Some("Indent with spaces only.".into())
+        } else if source.starts_with("{\\rtf") {
+            Some("The file is rich text: save it as plain text.".into())
+        } else {
+            text.starts_with(">>>")
+                .then(|| "A file holds only code, without the `>>>` of Python's prompt.".into())
+        }
+    }
+
+    /// A likely cause of an exception that the student's code raised.
+    pub fn cause_of(&self, error: &Exception) -> Option<String> {
+        let frame = error.frames.last();
+        if error.is_a("SyntaxError") {
+            return frame
+                .and_then(|frame| self.advise_on_syntax(&frame.file, frame.line, &error.message));
+        }
+        if let Some(module) = self.shadowed_modules().find(|module| involves_module(error, module))
+        {
+            return Some(shadowing(module));
+        }
+        let name = undefined_name(error)?;
+        let short = name.rsplit('.').next()?;
+        if let Some((old, new)) = PYTHON_2_NAMES.iter().find(|(old, _)| *old == short) {
+            return Some(format!("`{old}` is Python 2, and this is Python 3: use `{new}`."));
+        }
+        if name == short && self.interpreter.has_standard_module(short) && short.len() > 3 {
+            return Some(format!("Is `import {short}` missing?"));
+        }
+        let source = Source::parse(self.submission.source(&frame?.file)?);
+        closest(short, source.definitions().iter().map(|definition| definition.name))
+            .map(|near| format!("Did you mean `{near}`?"))
+    }
+
+    /// The standard modules that the student's files hide.
+    fn shadowed_modules(&self) -> impl Iterator<Item = &'a str> {
+        let modules = self.submission.own_files().filter_map(|path| path.strip_suffix(".py"));
+        modules.filter(|name| {
+            !name.contains('/') && *name != "test" && self.interpreter.has_standard_module(name)
+        })
+    }
+
+    pub fn shadowing_notes(&self) -> Vec<String> {
+        let is_chosen_by_student =
+            |module: &&str| !self.submission.is_wanted(&format!("{module}.py"));
+        self.shadowed_modules().filter(is_chosen_by_student).map(shadowing).collect()
+    }
+
+    /// For a top-level statement that loading gave up on.
+    pub fn abandoned_note(&self, file: &str, line: usize, end: &End) -> String {
+        let what = match end {
+            End::Waiting(_) => "asks for input".into(),
+            End::Stopped(Stop::Limit(Limit::Time | Limit::Blocked), _) => "runs too long".into(),
+            End::Stopped(Stop::Limit(Limit::Output), _) => "prints too much".into(),
+            End::Stopped(Stop::Limit(Limit::Disk), _) => "writes too much".into(),
+            End::Stopped(Stop::Limit(Limit::Memory), _) => "uses too much memory".into(),
+            End::Raised(error) if error.kind == ExceptionKind::OutOfMemory => {
+                "uses too much memory".into()
+            }
+            End::Raised(error) if error.is_a("TooManyDraws") => "runs a long simulation".into(),
+            _ => describe_end(end, &Limits::default()),
+        };
+        let advice = match end {
+            End::Raised(error) if error.is_a("Exception") => self.cause_of(error),
+            _ => Some(
+                "Code that starts the program belongs under `if __name__ == \"__main__\":`.".into(),
+            ),
+        };
+        let advice = advice.map(|advice| format!(" {advice}")).unwrap_or_default();
+        format!(
+            "Line {line} of {file} {what}, so it was left out while your functions were loaded.{advice}"
+        )
+    }
+}
+
+fn shadowing(module: &str) -> String {
+    format!(
+        "Your file {module}.py shadows Python's own `{module}` module, so `import {module}` finds your file. Rename it."
+    )
+}

@@ -1,0 +1,132 @@
+"""One run: takes gradelark's requests, one at a time, and answers each with how it ended."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import faulthandler
+import os
+import sys
+
+from . import (
+    clock,
+    console,
+    draws,
+    endings,
+    execute,
+    hooks,
+    loader,
+    metadata,
+    program,
+    values,
+    window,
+    wire,
+)
+
+if wire.IS_RELAYED:
+    import _relay
+
+    from . import descriptor
+else:
+    import resource
+
+SPARE_MEMORY = 64 << 20
+# Made ahead, for when not even the spare memory can be had.
+_NO_MEMORY = {"raised": {"types": ["MemoryError"], "message": "", "frames": []}}
+# The exit status by which gradelark knows that a module of `requires` is not installed.
+MISSING_PACKAGE = 78
+OUT_OF_MEMORY = wire.encode({"done": {"ending": _NO_MEMORY, "draws": {}}})
+
+_always_loaded: set[str] = set()
+_libraries: list[str] = []
+
+
+def prepare(settings: wire.Message, always_loaded: frozenset[str]) -> None:
+    """All that can be done once, ahead of the forks."""
+    _always_loaded.update(always_loaded)
+    _libraries.extend(sys.path)
+    if settings["forks"]:
+        os.dup2(2, wire.TRACE)  # A stand-in, until each child brings its own.
+    faulthandler.enable(wire.TRACE, all_threads=False)
+    if wire.IS_RELAYED:
+        clock.own_threads.add(_relay.start(console.flush))
+        descriptor.install()
+    else:
+        _signal.signal(_signal.SIGPROF, _give_up)
+        faulthandler.register(_signal.SIGVTALRM, wire.TRACE, all_threads=False)
+    for module in (clock, console, draws, execute, metadata, window):
+        module.install()
+    for package in settings["requires"]:
+        try:
+            __import__(package)
+        except Exception as error:
+            reason = " ".join(str(error).split())
+            print(f"{package}, which cannot be imported: {reason}", file=sys.stderr)
+            sys.exit(MISSING_PACKAGE)
+    if "numpy" in sys.modules:
+        __import__("numpy.random")
+
+
+def serve() -> None:
+    wire.send("ready")
+    try:
+        _answer_requests()
+    except MemoryError:
+        os.write(wire.REPLIES, OUT_OF_MEMORY)
+    finally:
+        wire.hang_up()
+
+
+def _answer_requests() -> None:
+    while True:
+        request = wire.receive()
+        if "start" in request:
+            _start(request["start"])
+        draws.follow(request["script"])
+        operation, value = request["operation"], None
+        try:
+            if operation == "compile":
+                loader.compile_whole(request["source"], "<check>")
+            elif operation == "load":
+                loader.load(request)
+            elif operation == "step":
+                value = execute.step(request["code"], loader.names)
+            else:
+                program.run(request)
+            ending: wire.Message = {"returned": values.encode(value)}
+        except BaseException as error:
+            ending = endings.describe(error)
+        window.show()
+        console.flush()
+        wire.send("done", ending=ending, draws=draws.report())
+
+
+def _start(settings: wire.Message) -> None:
+    if not wire.IS_RELAYED:
+        # The spare memory lets a MemoryError be reported.
+        _limit(resource.RLIMIT_DATA, settings["memory"], SPARE_MEMORY)
+        _limit(resource.RLIMIT_CPU, settings["seconds"], 0)
+        _limit(resource.RLIMIT_FSIZE, settings["disk"], 0)
+    sys.path[:] = [endings.FOLDER, *_libraries]
+    # A process may be started over, and then its own modules must load afresh too.
+    shadowed = {name for name in settings["modules"] if name in sys.modules} - _always_loaded
+    if shadowed:
+        for name in list(sys.modules):
+            if name.partition(".")[0] in shadowed:
+                del sys.modules[name]
+    window.is_watched = settings["watch_window"]
+    if settings["hook_draws"] and not draws.is_hooked:
+        hooks.install()
+    draws.start(settings["seed"], settings["hook_draws"], settings["notice_draws"])
+
+
+def _limit(kind: int, limit: int, spare: int) -> None:
+    most = resource.getrlimit(kind)[1]
+    most = limit + spare if most == resource.RLIM_INFINITY else min(most, limit + spare)
+    resource.setrlimit(kind, (min(limit, most), most))
+
+
+def _give_up(*_: object) -> None:
+    """Python calls this between two instructions, when its stack is safe to read."""
+    faulthandler.dump_traceback(wire.TRACE, all_threads=False)
+    console.flush()
+    os._exit(1)

@@ -1,0 +1,127 @@
+"""The zygote forks a keeper for each submission, and the keeper a child for each run.
+
+Neither ever sees a test or a student's code, since even freed bytes would survive a fork.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import ctypes
+import gc
+import os
+import struct
+
+from . import wire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+PR_SET_PDEATHSIG = 1
+PR_SET_SECCOMP = 22
+SECCOMP_MODE_FILTER = 2
+
+_prctl = ctypes.CDLL(None).prctl
+_prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_char_p]
+
+
+def serve(last_filter: bytes, own_id: bytes) -> None:
+    """Returns only in a child, confined and with its own pipes in place."""
+    control = _socket.socket(fileno=0)
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_IGN)
+    apply_last_filter = _prepare_filter(last_filter, own_id)
+    gc.freeze()
+    control.send(b"ready\n")
+    while True:
+        _, (socket,) = _receive(control)
+        if _fork() == 0:
+            break
+        os.close(socket)
+    os.dup2(socket, 0)
+    os.close(socket)
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
+    descriptors = _keep(control)
+    control.detach()
+    for descriptor, number in zip(descriptors, (0, 1, 2, wire.REPLIES, wire.TRACE)):
+        os.dup2(descriptor, number)
+        os.close(descriptor)
+    os.setpgid(0, 0)
+    apply_last_filter()
+
+
+def _keep(control: _socket.socket) -> tuple[int, ...]:
+    """Serves gradelark in the keeper. In each child it returns that child's descriptors."""
+    while True:
+        (order, *arguments), descriptors = _receive(control)
+        answer: object = ""
+        if order == b"fork":
+            answer = _fork()
+            if answer == 0:
+                return descriptors
+            for descriptor in descriptors:
+                os.close(descriptor)
+        elif order == b"import":
+            _preload(arguments)
+        elif order in (b"trace", b"force"):
+            os.kill(int(arguments[0]), _signal.SIGPROF if order == b"trace" else _signal.SIGVTALRM)
+        elif order == b"poll":
+            ended, status = os.waitpid(int(arguments[0]), os.WNOHANG)
+            if ended:
+                answer = os.waitstatus_to_exitcode(status)
+                _kill_group(ended)
+        else:
+            os.kill(int(arguments[0]), _signal.SIGKILL)
+            _kill_group(int(arguments[0]))
+            os.waitpid(int(arguments[0]), 0)
+        control.send(f"{answer}\n".encode())
+
+
+def _preload(modules: list[bytes]) -> None:
+    for module in modules:
+        try:
+            __import__(module.decode())
+        except ImportError:
+            pass  # Then the student's own import fails as it should.
+    gc.freeze()
+
+
+def _kill_group(leader: int) -> None:
+    """Only without seccomp can a run have started processes."""
+    try:
+        os.killpg(leader, _signal.SIGKILL)
+    except OSError:
+        pass
+
+
+def _receive(control: _socket.socket) -> tuple[list[bytes], tuple[int, ...]]:
+    order, extras, _, _ = control.recvmsg(1024, _socket.CMSG_SPACE(5 * 4))
+    if not order:
+        os._exit(0)
+    packed = extras[0][2] if extras else b""
+    return order.split(), struct.unpack(f"{len(packed) // 4}i", packed)
+
+
+def _fork() -> int:
+    parent = os.getpid()
+    pid = os.fork()
+    if pid == 0:
+        _prctl(PR_SET_PDEATHSIG, _signal.SIGKILL, None)
+        if os.getppid() != parent:
+            os._exit(1)
+    return pid
+
+
+def _prepare_filter(template: bytes, own_id: bytes) -> Callable[[], None]:
+    """All but the child's id is filled in ahead, as each page that a child touches is copied."""
+    program = ctypes.create_string_buffer(template)
+    header = struct.pack("HP", len(template) // 8, ctypes.addressof(program))
+    places = [at for at in range(4, len(template), 8) if template[at : at + 4] == own_id]
+
+    def apply() -> None:
+        for place in places:
+            struct.pack_into("I", program, place, os.getpid())
+        if template and _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, header) != 0:
+            raise OSError("the kernel refused the seccomp filter")
+
+    return apply

@@ -1,0 +1,232 @@
+//! The conversation with the agent in one process.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::errors;
+use super::protocol::{Ending, Envelope, Reply, Request, Start, frames_in_dump};
+use crate::drawing::Window;
+use crate::fault::Fault;
+use crate::limits::{Limit, Limits};
+use crate::observation::{Draws, End, Frame, Stop};
+use crate::sandbox::{Event, Status, Watched, signals};
+use crate::text::decode_output;
+use crate::value::Value;
+
+/// Why the run has stopped talking, or what it has to tell on the way.
+#[derive(Debug)]
+pub enum Pause {
+    Read {
+        prompt: String,
+        frames: Vec<Frame>,
+    },
+    /// It waits for a click or a key, unless a callback ended like this.
+    EventLoop(Option<End>),
+    Drawn(Box<Window>),
+    Done(End),
+    Compiled(String),
+    Prepared,
+    Statement {
+        index: usize,
+        line: usize,
+    },
+    Abandoned {
+        line: usize,
+        end: End,
+    },
+}
+
+pub struct Connection {
+    watched: Watched,
+    start: Start,
+    has_started: bool,
+    limits: Limits,
+    folder: String,
+    is_alive: bool,
+    /// Whether its last word was the end of a request.
+    is_done: bool,
+    /// Whether the current read bypassed the agent, and must be answered through the pipe.
+    reads_directly: bool,
+    draws: Draws,
+}
+
+impl Connection {
+    pub(super) fn open(
+        mut watched: Watched,
+        start: Start,
+        limits: Limits,
+        folder: &Path,
+    ) -> Result<Self, Fault> {
+        let first = watched.next()?;
+        if !matches!(&first, Event::Message(message) if matches!(Reply::decode(message), Some(Reply::Ready {})))
+        {
+            let status = if let Event::Ended(status) = first { Some(status) } else { None };
+            return Err(failed_to_start(status, &watched.take_output().1));
+        }
+        watched.renew(limits);
+        let folder = folder.to_string_lossy().into_owned();
+        Ok(Self {
+            watched,
+            start,
+            has_started: false,
+            limits,
+            folder,
+            is_alive: true,
+            is_done: false,
+            reads_directly: false,
+            draws: Draws::default(),
+        })
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.is_alive
+    }
+
+    pub fn watches_window(&self) -> bool {
+        self.start.watch_window
+    }
+
+    pub fn time_used(&self) -> Duration {
+        self.watched.time_used()
+    }
+
+    /// Gives it its full time and output again.
+    pub fn renew(&mut self) {
+        self.watched.renew(self.limits);
+    }
+
+    /// Makes it ready to load the student's file again, under a new seed.
+    pub fn start_over(&mut self, seed: i64) {
+        (self.start.seed, self.has_started) = (seed, false);
+        self.renew();
+    }
+
+    /// `script` holds what its next draws are to pick.
+    pub fn send(&mut self, request: &Request, script: &[u64]) {
+        let envelope =
+            Envelope { request, script, start: (!self.has_started).then_some(&self.start) };
+        self.watched.send(&serde_json::to_vec(&envelope).expect("a request is plain data"));
+        (self.has_started, self.is_done) = (true, false);
+    }
+
+    /// Answers a read. `None` is the end of input.
+    pub fn input(&mut self, line: Option<&str>, script: &[u64]) {
+        if self.reads_directly {
+            self.watched.feed(line);
+        } else {
+            self.send(&Request::Input { line, abandon: false }, script);
+        }
+    }
+
+    /// Answers a read by raising an exception in it. False if that cannot be done.
+    pub fn abandon(&mut self, script: &[u64]) -> bool {
+        if !self.reads_directly {
+            self.send(&Request::Input { line: None, abandon: true }, script);
+        }
+        !self.reads_directly
+    }
+
+    /// Its stdout and stderr since the last call.
+    pub fn take_output(&mut self) -> (String, String) {
+        let (stdout, stderr) = self.watched.take_output();
+        // The folder's name differs from run to run.
+        let [stdout, stderr] =
+            [stdout, stderr].map(|bytes| decode_output(&bytes).replace(&self.folder, "."));
+        (stdout, stderr)
+    }
+
+    /// Its draws since the last call.
+    pub fn take_draws(&mut self) -> Draws {
+        std::mem::take(&mut self.draws)
+    }
+
+    pub fn next(&mut self) -> Result<Pause, Fault> {
+        let event = self.watched.next()?;
+        self.reads_directly = event == Event::ReadsStdin;
+        let reply = match event {
+            Event::Message(message) => Reply::decode(&message),
+            Event::ReadsStdin => {
+                return Ok(Pause::Read { prompt: String::new(), frames: Vec::new() });
+            }
+            Event::Broke(limit) => return self.stop(Stop::Limit(limit)).map(Pause::Done),
+            Event::Ended(Status::Signalled(signals::HUNG_UP)) => None,
+            Event::Ended(Status::Signalled(signal)) => {
+                return self.stop(Stop::Signal(signal)).map(Pause::Done);
+            }
+            Event::Ended(Status::Exited(status)) => {
+                self.is_alive = false;
+                return Ok(Pause::Done(End::Exited(status)));
+            }
+            Event::OversizedMessage => None,
+        };
+        self.is_done = matches!(reply, Some(Reply::Done { .. }));
+        let pause = match reply {
+            Some(Reply::Compiled { code }) => Some(Pause::Compiled(code)),
+            Some(Reply::Drawn { window: Some(window) }) => Some(Pause::Drawn(window)),
+            Some(Reply::Drawn { window: None }) => {
+                return self.stop(Stop::DrewTooMuch).map(Pause::Done);
+            }
+            Some(Reply::EventLoop { failure, draws }) => {
+                draws.add_to(&mut self.draws);
+                Some(Pause::EventLoop(failure.and_then(|ending| self.end(ending))))
+            }
+            Some(Reply::Prepared {}) => Some(Pause::Prepared),
+            Some(Reply::Statement { index, line }) => Some(Pause::Statement { index, line }),
+            Some(Reply::Abandoned { line, ending }) => {
+                self.end(ending).map(|end| Pause::Abandoned { line, end })
+            }
+            Some(Reply::Read { prompt, frames, draws }) => {
+                draws.add_to(&mut self.draws);
+                Some(Pause::Read { prompt, frames })
+            }
+            Some(Reply::Done { ending, draws }) => {
+                draws.add_to(&mut self.draws);
+                self.end(ending).map(Pause::Done)
+            }
+            Some(Reply::Ready {}) | None => None,
+        };
+        match pause {
+            Some(pause) => Ok(pause),
+            None => self.stop(Stop::LostContact).map(Pause::Done),
+        }
+    }
+
+    /// `None` if the agent cannot have said this.
+    fn end(&self, ending: Ending) -> Option<End> {
+        match ending {
+            Ending::Returned(literal) => Value::parse_observed(&literal).ok().map(End::Returned),
+            Ending::Exited(status) => Some(End::Exited(status.into())),
+            Ending::Raised(error) if error.is_a("OSError") && self.watched.wrote_too_much() => {
+                Some(End::Stopped(Stop::Limit(Limit::Disk), error.frames))
+            }
+            Ending::Raised(error) => Some(End::Raised(errors::classified(error))),
+        }
+    }
+
+    /// Ends the process, and finds out where it was.
+    pub fn stop(&mut self, why: Stop) -> Result<End, Fault> {
+        self.is_alive = false;
+        let dump = self.watched.stop()?;
+        Ok(End::Stopped(why, frames_in_dump(&dump, &self.folder)))
+    }
+
+    /// Ends the process. Unlike dropping it, this says if the fork server has failed.
+    pub fn close(&mut self) -> Result<(), Fault> {
+        self.is_alive = false;
+        if self.is_done { self.watched.dismiss() } else { self.watched.kill() }
+    }
+}
+
+/// Python that says why it stopped will say the same again. One that was killed may not.
+pub(super) fn failed_to_start(status: Option<Status>, stderr: &[u8]) -> Fault {
+    /// How the agent exits when it cannot import a module of `requires`.
+    const MISSING_PACKAGE: Status = Status::Exited(78);
+    let stderr = String::from_utf8_lossy(stderr);
+    match stderr.lines().rfind(|line| !line.trim().is_empty()) {
+        Some(last) if status == Some(MISSING_PACKAGE) => Fault::Setup(format!(
+            "the spec requires the package {last}. Install it for this Python, or choose another with --python."
+        )),
+        Some(last) => Fault::Setup(format!("Python failed to start in the sandbox: {last}")),
+        None => Fault::Process("Python ended before it was ready".into()),
+    }
+}

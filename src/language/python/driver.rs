@@ -1,0 +1,189 @@
+//! Runs one submission's Python.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::connection::Connection;
+use super::launcher::Launcher;
+use super::load::Loader;
+use super::project::Project;
+use super::protocol::{Code, Request};
+use super::run::PythonRun;
+use super::source::{STATELESS_MODULES, Source};
+use super::syntax_check::SyntaxCheck;
+use super::{Python, doctests};
+use crate::diagnostic::Diagnostic;
+use crate::explain::Explanation;
+use crate::fault::Fault;
+use crate::language::{
+    Context, Driver, Examples, Role, Run, Salvaged, Session, Started, Syntax, Workspace,
+};
+use crate::observation::{End, Exception, Stage, Stop};
+use crate::spec::{Load, Spec};
+use crate::submission::{SourceFormat, Submission};
+use crate::transcript::Step;
+
+pub struct PythonDriver<'a> {
+    project: Project<'a>,
+    loader: Loader,
+    /// By module.
+    reloadable: HashMap<String, bool>,
+}
+
+impl<'a> PythonDriver<'a> {
+    pub fn new(
+        launcher: Rc<RefCell<Launcher>>,
+        spec: &'a Spec,
+        submission: &'a Submission,
+    ) -> Self {
+        Self {
+            project: Project::new(launcher, spec, submission),
+            loader: Loader::default(),
+            reloadable: HashMap::new(),
+        }
+    }
+
+    fn set_up(
+        &mut self,
+        context: &mut Context,
+        agent: Connection,
+    ) -> Result<Started<dyn Session>, Fault> {
+        let mut session = Box::new(PythonRun::new(agent, Role::Step));
+        let Some(setup) = &context.settings.setup else { return Ok(Ok(session)) };
+        // The `pass` keeps a closing expression from being reported as a value.
+        session.begin_step(&format!("{setup}\npass"), context.random);
+        let end = session.advance(context.random)?.end;
+        if let End::Returned(_) = end {
+            return Ok(Ok(session));
+        }
+        session.close()?;
+        self.check_step(context.workspace, setup, &end)?;
+        Ok(Err(End::NotRun(Stage::Setup, Box::new(end))))
+    }
+}
+
+impl Driver for PythonDriver<'_> {
+    fn prepare(
+        &mut self,
+        context: &mut Context,
+        _steps: &[Step],
+        used: Option<Box<dyn Session>>,
+    ) -> Result<Started<dyn Session>, Fault> {
+        let used = used.and_then(|session| (session as Box<dyn Any>).downcast::<PythonRun>().ok());
+        match self.loader.load(&mut self.project, context, used.map(|run| run.agent))? {
+            Ok(agent) => self.set_up(context, *agent),
+            Err(end) => Ok(Err(end)),
+        }
+    }
+
+    fn start_program(
+        &mut self,
+        context: &mut Context,
+        arguments: &[String],
+        role: Role,
+    ) -> Result<Started<dyn Run>, Fault> {
+        let submission = self.project.submission;
+        let mut arguments = arguments.to_vec();
+        let script = arguments[0].trim_start_matches("./").to_owned();
+        // A pattern stands for a file only if it is one of the spec's `files`.
+        let file = submission
+            .resolve(&script)
+            .filter(|file| *file == script || submission.is_wanted(&script));
+        let on_disk = context.workspace.scratch.read(file.unwrap_or(&script), u64::MAX);
+        if on_disk.is_none() && !script.starts_with('-') {
+            return Ok(Err(End::stopped(Stop::MissingFile(script))));
+        }
+        if let Some(file) = file.filter(|file| *file != script) {
+            arguments[0] = file.to_owned();
+        }
+        // An earlier step may have written or changed the file, and then the agent reads it itself.
+        let unchanged = file.filter(|file| submission.files.get(*file) == on_disk.as_ref());
+        let mut agent = self.project.connect(context)?;
+        let compiled = unchanged.and_then(|file| self.project.compiled(file, Load::Strict));
+        let source = match (unchanged, compiled) {
+            (Some(file), None) => submission.source(file),
+            _ => None,
+        };
+        let request = Request::Program {
+            arguments: &arguments,
+            code: Code { source: source.as_deref(), compiled },
+            before: context.settings.before.as_deref(),
+        };
+        agent.send(&request, context.random.script());
+        let mut run = PythonRun::new(agent, role);
+        let progress = run.advance(context.random)?;
+        if let (Some(file), Some(code)) = (unchanged, run.compiled.take()) {
+            self.project.keep_compiled(file, Load::Strict, code);
+        }
+        if !run.is_prepared {
+            self.project.check_before(context.settings, &progress.end)?;
+        }
+        run.unreported = Some(progress);
+        Ok(Ok(Box::new(run)))
+    }
+
+    /// The student's process could only claim that a step is not Python, so a clean one is asked.
+    fn check_step(&mut self, workspace: &Workspace, code: &str, end: &End) -> Result<(), Fault> {
+        if matches!(end, End::Raised(error) if error.is_a("SyntaxError"))
+            && let Some(error) =
+                SyntaxCheck::new(&self.project.launcher, workspace).first_error(code)?
+        {
+            return Err(Fault::Spec(format!(
+                "the spec's own code `{code}` is not valid Python: {}",
+                error.message
+            )));
+        }
+        Ok(())
+    }
+
+    fn can_reload(&mut self, module: &str) -> bool {
+        let submission = self.project.submission;
+        let is_self_contained = || {
+            let shadows = |path: &String| {
+                path.split(['.', '/']).next().is_some_and(|name| STATELESS_MODULES.contains(&name))
+            };
+            let text = submission.resolve(module).and_then(|file| submission.source(file));
+            text.is_some_and(|text| Source::parse(text).is_self_contained())
+                && !submission.files.keys().any(shadows)
+        };
+        self.project.launcher.borrow().forks
+            && *self.reloadable.entry(module.to_owned()).or_insert_with(is_self_contained)
+    }
+
+    fn salvage(&mut self, workspace: &Workspace, file: &str) -> Result<Salvaged, Fault> {
+        if !Python.owns(file) {
+            let text = self.project.submission.source(file).unwrap_or_default();
+            return Ok(Salvaged { text, notes: Vec::new() });
+        }
+        let text = self.project.salvage(workspace, file)?.source.clone();
+        Ok(Salvaged { text, notes: self.project.advice().lost_notes(file) })
+    }
+
+    fn examples(
+        &mut self,
+        workspace: &Workspace,
+        file: &str,
+    ) -> Result<Result<Vec<Examples>, Diagnostic>, Fault> {
+        let text = self.project.submission.source(file).unwrap_or_default();
+        let agent = self.project.launcher.borrow_mut().connect(workspace, Default::default())?;
+        doctests::examples(agent, file, text)
+    }
+
+    fn missing_name(&self, file: &str, name: &str) -> Explanation {
+        self.project.advice().missing_name(file, name)
+    }
+
+    fn missing_definition(&self, module: &str, error: &Exception) -> Option<Explanation> {
+        self.project.advice().missing_definition(module, error)
+    }
+
+    fn cause_of(&self, error: &Exception) -> Option<String> {
+        self.project.advice().cause_of(error)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.project.advice().shadowing_notes()
+    }
+}

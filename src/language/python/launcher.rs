@@ -1,0 +1,197 @@
+//! Starts the Python processes of one worker: by a fork where it can, and otherwise afresh.
+
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+
+use include_dir::{Dir, include_dir};
+use serde_json::json;
+
+use super::connection::{Connection, Pause};
+use super::interpreter::{Installation, Interpreter, Probe};
+use super::preload;
+use super::protocol::{Request, Start};
+#[cfg(confined)]
+use super::server::ForkServer;
+use crate::embedded;
+use crate::fault::Fault;
+use crate::files::Files;
+use crate::language::Workspace;
+use crate::limits::Limits;
+use crate::observation::End;
+use crate::sandbox::{Pipes, Process, Scratch, Spawned, Watched};
+use crate::value::Value;
+
+static AGENT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/python/agent");
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    pub limits: Limits,
+    pub seed: i64,
+    /// Whether gradelark decides each random draw.
+    pub hook_draws: bool,
+    pub notice_draws: bool,
+    /// Whether it reports what its turtle window shows.
+    pub watch_window: bool,
+}
+
+pub struct Launcher {
+    /// It may still be compiling the agent, and ends when this is dropped.
+    _probe: Option<Probe>,
+    #[cfg(confined)]
+    server: ForkServer,
+    pub interpreter: Arc<Interpreter>,
+    pub forks: bool,
+    /// The modules that the spec needs.
+    required: Vec<String>,
+    /// The modules that the folder holds.
+    own_modules: Vec<String>,
+    /// The standard modules that the folder's files import, and that are worth importing ahead.
+    #[cfg_attr(not(confined), allow(dead_code))]
+    slow_imports: Vec<&'static str>,
+}
+
+impl Launcher {
+    pub fn new(
+        installation: &Installation,
+        required: Vec<String>,
+        scratch: &mut Scratch,
+    ) -> Result<Self, Fault> {
+        let agent = scratch.shared().join("_gradelark");
+        let (interpreter, probe) =
+            installation.find_while(Some(&agent), || share_agent(scratch))?;
+        Ok(Self {
+            _probe: probe,
+            #[cfg(confined)]
+            server: ForkServer::default(),
+            interpreter,
+            forks: installation.forks()?,
+            required,
+            own_modules: Vec::new(),
+            slow_imports: Vec::new(),
+        })
+    }
+
+    pub fn begin_submission(&mut self) {
+        #[cfg(confined)]
+        self.server.begin_submission();
+    }
+
+    pub fn restart(&mut self) {
+        #[cfg(confined)]
+        drop(std::mem::take(&mut self.server));
+    }
+
+    pub fn expect_files(&mut self, files: &Files) {
+        #[cfg(confined)]
+        self.server.settle();
+        self.own_modules = preload::own_modules(files);
+        // With a standard module shadowed, another one might import differently.
+        let shadows =
+            self.own_modules.iter().any(|module| self.interpreter.has_standard_module(module));
+        self.slow_imports = if shadows { Vec::new() } else { preload::slow_imports(files) };
+    }
+
+    /// A new process, in which nothing has run yet.
+    pub fn connect(
+        &mut self,
+        workspace: &Workspace,
+        options: Options,
+    ) -> Result<Connection, Fault> {
+        let Options { limits, seed, hook_draws, notice_draws, watch_window } = options;
+        let (process, pipes) = self.start_process(workspace)?;
+        let start = Start {
+            memory: limits.memory,
+            // Only a backstop, for the case that gradelark itself is held up.
+            seconds: limits.time.as_secs() * 3 + 60,
+            disk: limits.disk + 1,
+            seed,
+            hook_draws,
+            notice_draws,
+            watch_window,
+            modules: self.own_modules.clone(),
+        };
+        // Until it is ready, it is not held to the test's limits.
+        let starting = Limits {
+            time: Duration::from_secs(40),
+            memory: u64::MAX / 2,
+            disk: u64::MAX,
+            ..Limits::default()
+        };
+        let watched = Watched::new(process, pipes, starting, workspace.scratch.work());
+        Connection::open(watched, start, limits, &workspace.scratch.work())
+    }
+
+    pub fn run_canary(&mut self, workspace: &Workspace) -> Result<(), Fault> {
+        let limits = Limits { time: Duration::from_secs(20), ..Limits::default() };
+        let mut agent = self.connect(workspace, Options { limits, ..Options::default() })?;
+        agent.send(&Request::Step { code: include_str!("canary.py") }, &[]);
+        loop {
+            match agent.next()? {
+                Pause::Read { .. } => agent.input(Some("lark"), &[]),
+                Pause::Done(End::Returned(Value::Str(word)))
+                    if word == "lark" && agent.take_output().0 == "word? " =>
+                {
+                    return Ok(());
+                }
+                other => {
+                    return Err(Fault::Setup(format!(
+                        "a program that is known to be right failed in the sandbox: {other:?}"
+                    )));
+                }
+            }
+        }
+    }
+
+    fn start_process(&mut self, workspace: &Workspace) -> Result<(Box<dyn Process>, Pipes), Fault> {
+        let executable = &self.interpreter.executable;
+        #[cfg(confined)]
+        if self.forks {
+            if !self.server.is_started() {
+                let mut command = self.configured(workspace, workspace.sandbox.server(executable));
+                let (filter, own_id) = workspace.sandbox.last_filter();
+                command.args([filter, own_id].map(|bytes| {
+                    bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>()
+                }));
+                self.server.start(command)?;
+            }
+            return self.server.fork(&self.slow_imports);
+        }
+        Spawned::with_pipes(|descriptors| {
+            self.configured(workspace, workspace.sandbox.single(executable, descriptors))
+        })
+    }
+
+    fn configured(&self, workspace: &Workspace, mut command: Command) -> Command {
+        let settings = json!({
+            "prefix": self.interpreter.prefix,
+            "path": self.interpreter.path,
+            "requires": self.required,
+            "forks": self.forks,
+        });
+        command
+            .args(["-S", "-B"])
+            .arg(workspace.scratch.shared().join("start.py"))
+            .arg(settings.to_string());
+        // Otherwise each fork would look up the same library functions again.
+        command.env("LD_BIND_NOW", "1");
+        command.envs([("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("MPLBACKEND", "Agg")]);
+        // Threads of numerical libraries would not survive a fork, and would multiply the time used.
+        command.envs([
+            ("OPENBLAS_NUM_THREADS", "1"),
+            ("OMP_NUM_THREADS", "1"),
+            ("MALLOC_ARENA_MAX", "2"),
+        ]);
+        for name in ["LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"] {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
+        command
+    }
+}
+
+fn share_agent(scratch: &mut Scratch) -> Result<(), Fault> {
+    // Of the host's files, this is the one that the agent needs too.
+    #[cfg(not(confined))]
+    scratch.share([("_relay.py", &include_bytes!("host/_relay.py")[..])])?;
+    scratch.share(embedded::files(&AGENT))
+}

@@ -1,0 +1,290 @@
+//! Loads the student's file for `>>>` steps.
+//!
+//! A top-level statement that raises, exits or reads is abandoned inside the process. One that
+//! takes the process with it is left out of a second try, and of every later load.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::connection::{Connection, Pause};
+use super::project::Project;
+use super::protocol::{Code, Request};
+use super::source::{Source, spelling_in_use};
+use crate::fault::Fault;
+use crate::language::{Context, Started, UserEvent, runaway};
+use crate::limits::Limit;
+use crate::observation::{End, Stage, Stop};
+use crate::spec::{Load, RunSettings};
+
+/// After this many runaway statements, all top-level calls and loops are left out at once.
+const PATIENCE: usize = 2;
+const MAX_SKIPPED: usize = 8;
+
+/// Remembers how to load one submission's files, for each of the settings that they are loaded under.
+#[derive(Default)]
+pub struct Loader {
+    plans: Vec<(RunSettings, Plan)>,
+}
+
+struct Plan {
+    /// The top-level statements that are left out, by their index.
+    skip: Vec<usize>,
+    /// The names whose own definition is a stub from the starter, each with the spelling to use instead.
+    stubs: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy)]
+struct Statement {
+    index: usize,
+    line: usize,
+    /// When it began, and later how long it took, in processor time.
+    time: Duration,
+}
+
+enum Loaded {
+    Whole(Box<Connection>),
+    NotCompiled(End),
+    Runaway(Statement, End),
+    Failed(End),
+}
+
+impl Loader {
+    /// A process that is ready for steps, or why there is none. `used` saves starting one.
+    pub fn load(
+        &mut self,
+        project: &mut Project,
+        context: &mut Context,
+        mut used: Option<Connection>,
+    ) -> Result<Started<Connection>, Fault> {
+        let (submission, settings) = (project.submission, context.settings);
+        let Some(file) = submission.resolve(&settings.module) else {
+            return Ok(Err(End::stopped(Stop::MissingFile(settings.module.clone()))));
+        };
+        let plan = self.plan(project, settings, file);
+        let random = context.random.clone();
+        let mut end = loop {
+            // Each try draws what the first one did.
+            *context.random = random.clone();
+            let may_salvage =
+                settings.load == Load::Forgiving && !project.salvaged.contains_key(file);
+            match Loading::new(project, context, file).run(plan, used.take())? {
+                Loaded::Whole(agent) => return Ok(Ok(agent)),
+                Loaded::NotCompiled(_) if may_salvage => {
+                    project.salvage(context.workspace, file)?;
+                }
+                Loaded::Runaway(statement, end) if plan.skip.len() < MAX_SKIPPED => {
+                    plan.skip.push(statement.index);
+                    context.notes.add(project.advice().abandoned_note(file, statement.line, &end));
+                }
+                Loaded::NotCompiled(end) | Loaded::Runaway(_, end) | Loaded::Failed(end) => {
+                    break end;
+                }
+            }
+        };
+        runaway::steady_end(submission, &mut end);
+        Ok(Err(End::NotRun(Stage::Loading(file.to_owned()), Box::new(end))))
+    }
+
+    fn plan(&mut self, project: &Project, settings: &RunSettings, file: &str) -> &mut Plan {
+        let known = self.plans.iter().position(|(other, _)| other.loads_like(settings));
+        let index = known.unwrap_or(self.plans.len());
+        if known.is_none() {
+            self.plans
+                .push((settings.clone(), Plan { skip: Vec::new(), stubs: stubs(project, file) }));
+        }
+        &mut self.plans[index].1
+    }
+}
+
+fn stubs(project: &Project, file: &str) -> BTreeMap<String, String> {
+    let (spec, text) = (project.spec, project.submission.source(file).unwrap_or_default());
+    let is_there = |name: &&str| text.contains(name.rsplit('.').next().unwrap_or(name));
+    let doubled: Vec<&String> = spec
+        .names
+        .keys()
+        .filter(|name| spec.spellings(name).filter(is_there).count() > 1)
+        .collect();
+    let mut stubs = BTreeMap::new();
+    if doubled.is_empty() {
+        return stubs;
+    }
+    let source = Source::parse(text);
+    for name in doubled {
+        if let Some(spelling) =
+            spelling_in_use(&source, spec.spellings(name).map(str::to_owned).collect())
+            && spelling != *name
+        {
+            stubs.insert(name.clone(), spelling);
+        }
+    }
+    stubs
+}
+
+/// One try at loading a file.
+struct Loading<'l, 'p, 'c> {
+    project: &'l mut Project<'p>,
+    context: &'l mut Context<'c>,
+    file: &'l str,
+    is_compiled: bool,
+    /// Whether the instructor's `before` has run.
+    is_prepared: bool,
+    /// Those that have begun.
+    statements: Vec<Statement>,
+    /// Whether the current statement has been broken off once. It may have swallowed that.
+    was_interrupted: bool,
+}
+
+impl<'l, 'p, 'c> Loading<'l, 'p, 'c> {
+    fn new(project: &'l mut Project<'p>, context: &'l mut Context<'c>, file: &'l str) -> Self {
+        let is_compiled = project.compiled(file, context.settings.load).is_some();
+        Self {
+            project,
+            context,
+            file,
+            is_compiled,
+            is_prepared: false,
+            statements: Vec::new(),
+            was_interrupted: false,
+        }
+    }
+
+    fn run(mut self, plan: &Plan, used: Option<Connection>) -> Result<Loaded, Fault> {
+        let settings = self.context.settings;
+        let mut agent = self.request(plan, used)?;
+        let end = loop {
+            if let Some(end) = self.listen(&mut agent)? {
+                break end;
+            }
+        };
+        self.context.random.record(agent.take_draws());
+        agent.take_output();
+        if let End::Returned(_) = end {
+            if settings.load == Load::Forgiving {
+                agent.renew();
+            }
+            return Ok(Loaded::Whole(Box::new(agent)));
+        }
+        agent.close()?;
+        if !self.is_compiled {
+            return Ok(Loaded::NotCompiled(end));
+        }
+        if !self.is_prepared {
+            self.project.check_before(settings, &end)?;
+        }
+        Ok(match culprit(self.statements, &end, settings.limits.time) {
+            Some(statement) => Loaded::Runaway(statement, end),
+            None => Loaded::Failed(end),
+        })
+    }
+
+    fn request(&mut self, plan: &Plan, used: Option<Connection>) -> Result<Connection, Fault> {
+        let (file, settings) = (self.file, self.context.settings);
+        let forgiving = settings.load == Load::Forgiving;
+        let has_code = used.is_some();
+        let mut agent = match used {
+            Some(mut agent) => {
+                agent.start_over(self.context.random.seed_for_process());
+                agent
+            }
+            None => self.project.connect(self.context)?,
+        };
+        let salvaged = if forgiving { self.project.salvaged.get(file) } else { None };
+        if salvaged.is_some() {
+            for note in self.project.advice().lost_notes(file) {
+                self.context.notes.add(note);
+            }
+        }
+        let compiled = self.project.compiled(file, settings.load);
+        let source = match (compiled, salvaged) {
+            (Some(_), _) => None,
+            (None, Some(salvaged)) => Some(salvaged.source.clone()),
+            (None, None) => self.project.submission.source(file),
+        };
+        let request = Request::Load {
+            file,
+            code: Code {
+                source: source.as_deref(),
+                compiled: if has_code { None } else { compiled },
+            },
+            before: settings.before.as_deref(),
+            names: &self.project.spec.names,
+            stubs: &plan.stubs,
+            forgiving,
+            skip: &plan.skip,
+            only_definitions: plan.skip.len() >= PATIENCE,
+        };
+        agent.send(&request, self.context.random.script());
+        Ok(agent)
+    }
+
+    /// Deals with the agent's next message. Returns how the loading ended, if it has.
+    fn listen(&mut self, agent: &mut Connection) -> Result<Option<End>, Fault> {
+        match agent.next()? {
+            Pause::Compiled(code) if !self.is_compiled => {
+                self.is_compiled = true;
+                self.project.keep_compiled(self.file, self.context.settings.load, code);
+            }
+            Pause::Prepared if !self.is_prepared => self.is_prepared = true,
+            Pause::Statement { index, line }
+                if self.statements.last().is_none_or(|last| last.index < index) =>
+            {
+                let time = agent.time_used();
+                if let Some(last) = self.statements.last_mut() {
+                    last.time = time.saturating_sub(last.time);
+                }
+                self.statements.push(Statement { index, line, time });
+                self.was_interrupted = false;
+            }
+            Pause::Abandoned { line, end } if !self.was_interrupted => {
+                self.note_abandoned(line, &end)
+            }
+            Pause::Abandoned { .. } | Pause::Drawn(_) => {}
+            Pause::Read { frames, .. } => {
+                self.context.random.record(agent.take_draws());
+                match self.interrupt(agent) {
+                    Some(line) => self.note_abandoned(line, &End::Waiting(frames)),
+                    None => return Ok(Some(End::Waiting(frames))),
+                }
+            }
+            Pause::EventLoop(_) => {
+                self.context.random.record(agent.take_draws());
+                match self.interrupt(agent) {
+                    Some(line) => self.context.notes.add(format!(
+                        "Line {line} of {} starts the event loop, which was left out while your functions were loaded.",
+                        self.file
+                    )),
+                    None => agent.send(&Request::Event { event: &UserEvent::Leave {} }, self.context.random.script()),
+                }
+            }
+            Pause::Done(end) => return Ok(Some(end)),
+            _ => return agent.stop(Stop::LostContact).map(Some),
+        }
+        Ok(None)
+    }
+
+    /// Breaks off the statement that waits, and returns its line. That is tried once for each.
+    fn interrupt(&mut self, agent: &mut Connection) -> Option<usize> {
+        let line = self.statements.last()?.line;
+        if self.was_interrupted {
+            return None;
+        }
+        self.was_interrupted = true;
+        agent.abandon(self.context.random.script()).then_some(line)
+    }
+
+    fn note_abandoned(&mut self, line: usize, end: &End) {
+        self.context.notes.add(self.project.advice().abandoned_note(self.file, line, end));
+    }
+}
+
+/// The statement that ended the process. When time ran out, that is the one that used most of it.
+fn culprit(mut statements: Vec<Statement>, end: &End, limit: Duration) -> Option<Statement> {
+    let last = statements.last_mut()?;
+    last.time = limit.saturating_sub(last.time);
+    match end {
+        End::Stopped(Stop::Limit(Limit::Time), _) => {
+            statements.into_iter().max_by_key(|statement| statement.time)
+        }
+        _ => statements.pop(),
+    }
+}

@@ -1,0 +1,156 @@
+//! Python: its interpreter, the agent that runs inside a student's process, and what its source says.
+//!
+//! The *agent* is the Python code in `agent/`. It loads the student's file, runs steps and reports
+//! what happened, but decides nothing. The *host* is the process that runs the instructor's Python.
+
+mod advice;
+mod connection;
+pub mod doctests;
+mod driver;
+mod errors;
+mod host;
+mod interpreter;
+mod launcher;
+mod load;
+mod preload;
+mod project;
+mod protocol;
+mod run;
+#[cfg(confined)]
+mod server;
+pub mod source;
+mod syntax_check;
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use driver::PythonDriver;
+pub use host::{Checks, Host};
+pub use interpreter::Installation;
+use launcher::Launcher;
+use source::Source;
+
+use super::{Driver, Language, Parser, Runtime, Toolchain, Workspace};
+use crate::fault::Fault;
+use crate::files::Files;
+use crate::observation::Exception;
+use crate::sandbox::Scratch;
+use crate::spec::Spec;
+use crate::submission::{SourceFormat, Submission};
+use crate::text::decode_file;
+
+pub struct Python;
+
+impl SourceFormat for Python {
+    fn name(&self) -> &'static str {
+        "Python"
+    }
+
+    fn owns(&self, path: &str) -> bool {
+        path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("py"))
+    }
+
+    fn max_bytes(&self) -> u64 {
+        1 << 20
+    }
+
+    fn text(&self, contents: &[u8]) -> String {
+        match declared_encoding(contents) {
+            Some(encoding) => decode_file(encoding.decode(contents).0.as_bytes()).0,
+            None => decode_file(contents).0,
+        }
+    }
+
+    /// A file that Python would refuse becomes UTF-8, so that it can also be imported.
+    fn normalise(&self, path: &str, contents: &mut Vec<u8>) -> Option<String> {
+        let (text, saved_as) = decode_file(contents);
+        if saved_as.encoding == UTF_8 || declared_encoding(contents).is_some() {
+            return None;
+        }
+        *contents = text.into_bytes();
+        let encoding = saved_as.encoding.name();
+        Some(format!(
+            "{path} is saved as {encoding}. It was read all the same, but Python wants UTF-8."
+        ))
+    }
+
+    fn refers_to(&self, text: &str, path: &str) -> bool {
+        if path.ends_with(".py") { source::imports_file(text, path) } else { text.contains(path) }
+    }
+}
+
+impl Language for Python {
+    fn advise_on_error(&self, error: &Exception) -> Option<&'static str> {
+        errors::usual_cause(error)
+    }
+
+    fn advise_on_exit(&self) -> Option<&'static str> {
+        Some("Look for a call of `exit()` or `quit()`.")
+    }
+
+    fn parser(&self) -> Option<Parser> {
+        Some(|text| Box::new(Source::parse(text)))
+    }
+
+    fn runtime(
+        &self,
+        toolchain: &Toolchain,
+        scratch: &mut Scratch,
+    ) -> Result<Option<Box<dyn Runtime>>, Fault> {
+        let launcher = Launcher::new(&toolchain.python, toolchain.preload.clone(), scratch)?;
+        Ok(Some(Box::new(PythonRuntime(Rc::new(RefCell::new(launcher))))))
+    }
+
+    fn interpreters(&self) -> &'static [&'static str] {
+        &["python3", "python"]
+    }
+}
+
+/// Its drivers share the launcher.
+struct PythonRuntime(Rc<RefCell<Launcher>>);
+
+impl Runtime for PythonRuntime {
+    fn readable_paths(&self) -> Vec<PathBuf> {
+        self.0.borrow().interpreter.needed_paths()
+    }
+
+    fn driver<'a>(&self, spec: &'a Spec, submission: &'a Submission) -> Box<dyn Driver + 'a> {
+        Box::new(PythonDriver::new(Rc::clone(&self.0), spec, submission))
+    }
+
+    fn run_canary(&self, workspace: &Workspace) -> Result<(), Fault> {
+        self.0.borrow_mut().run_canary(workspace)
+    }
+
+    fn begin_submission(&self) {
+        self.0.borrow_mut().begin_submission();
+    }
+
+    fn expect_files(&self, files: &Files) {
+        self.0.borrow_mut().expect_files(files);
+    }
+
+    fn restart(&self) {
+        self.0.borrow_mut().restart();
+    }
+}
+
+pub fn file_of(module: &str) -> String {
+    format!("{module}.py")
+}
+
+/// The encoding that a `# coding: name` comment gives to a file that is not UTF-8.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    if str::from_utf8(bytes).is_ok() {
+        return None;
+    }
+    let lines = bytes.split(|byte| *byte == b'\n').take(2).map(String::from_utf8_lossy);
+    lines.filter(|line| line.trim_start().starts_with('#')).find_map(|line| {
+        let rest = line.split_once("coding")?.1.strip_prefix([':', '='])?;
+        let label = rest.split_whitespace().next()?.replace("latin-", "latin");
+        Encoding::for_label(label.as_bytes()).filter(|encoding| *encoding != UTF_8)
+    })
+}

@@ -1,0 +1,195 @@
+//! The lines of JSON between gradelark and the agent. Whatever the agent says is untrusted.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::drawing::Window;
+use crate::language::UserEvent;
+use crate::observation::{Draw, Draws, Exception, Frame};
+
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+pub enum Request<'a> {
+    /// Only says whether the source is valid.
+    Compile {
+        source: &'a str,
+    },
+    Load {
+        file: &'a str,
+        #[serde(flatten)]
+        code: Code<'a>,
+        before: Option<&'a str>,
+        names: &'a BTreeMap<String, Vec<String>>,
+        /// The names whose own definition is a stub, each with the spelling to use instead.
+        stubs: &'a BTreeMap<String, String>,
+        forgiving: bool,
+        /// Indexes of top-level statements.
+        skip: &'a [usize],
+        only_definitions: bool,
+    },
+    Step {
+        code: &'a str,
+    },
+    Program {
+        arguments: &'a [String],
+        #[serde(flatten)]
+        code: Code<'a>,
+        before: Option<&'a str>,
+    },
+    /// Answers an event loop.
+    Event {
+        event: &'a UserEvent,
+    },
+    /// Answers a read. No line is the end of input.
+    Input {
+        line: Option<&'a str>,
+        abandon: bool,
+    },
+}
+
+/// A file as source, or as an earlier run of the same submission compiled it. A process that is
+/// started over needs neither.
+#[derive(Default, Serialize)]
+pub struct Code<'a> {
+    pub source: Option<&'a str>,
+    pub compiled: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Envelope<'a> {
+    #[serde(flatten)]
+    pub request: &'a Request<'a>,
+    /// What the next draws are to pick.
+    pub script: &'a [u64],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<&'a Start>,
+}
+
+/// Goes with the first request.
+#[derive(Serialize)]
+pub(super) struct Start {
+    pub memory: u64,
+    pub seconds: u64,
+    pub disk: u64,
+    pub seed: i64,
+    pub hook_draws: bool,
+    pub notice_draws: bool,
+    pub watch_window: bool,
+    /// The modules that the folder holds, which hide any preloaded ones.
+    pub modules: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Reply {
+    Ready {},
+    /// Nothing, if the drawing is too large.
+    Drawn {
+        window: Option<Box<Window>>,
+    },
+    /// With what a callback raised since the last event.
+    EventLoop {
+        failure: Option<Ending>,
+        draws: DrawReport,
+    },
+    Compiled {
+        code: String,
+    },
+    /// The instructor's `before` has run, and the student's code comes next.
+    Prepared {},
+    Statement {
+        index: usize,
+        line: usize,
+    },
+    Abandoned {
+        line: usize,
+        ending: Ending,
+    },
+    Read {
+        prompt: String,
+        frames: Vec<Frame>,
+        draws: DrawReport,
+    },
+    Done {
+        ending: Ending,
+        draws: DrawReport,
+    },
+}
+
+/// The draws since the last report.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct DrawReport {
+    /// `None` is a draw whose choices cannot be listed.
+    trace: Vec<Option<Draw>>,
+    told: Vec<String>,
+    has_fixed_seed: bool,
+}
+
+impl DrawReport {
+    pub fn add_to(self, draws: &mut Draws) {
+        draws.extend(self.trace, self.told);
+        draws.has_fixed_seed |= self.has_fixed_seed;
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Ending {
+    /// A literal.
+    Returned(String),
+    Raised(Exception),
+    Exited(u8),
+}
+
+impl Reply {
+    pub fn decode(message: &[u8]) -> Option<Self> {
+        // Text costs its own length to read, but a long list costs many times that.
+        const MAX_STRUCTURE: usize = 1 << 19;
+        let is_plausible =
+            message.len() <= MAX_STRUCTURE || count_separators(message) <= MAX_STRUCTURE;
+        if is_plausible && let Ok(reply) = serde_json::from_slice(message) {
+            return Some(reply);
+        }
+        // A drawing can be too large, or lie too far out, without the agent being at fault.
+        message.starts_with(br#"{"drawn":"#).then_some(Reply::Drawn { window: None })
+    }
+}
+
+/// The commas and opening brackets of a JSON text, outside its strings.
+fn count_separators(json: &[u8]) -> usize {
+    let (mut count, mut in_string, mut is_escaped) = (0, false, false);
+    for &byte in json {
+        if byte == b'"' && !is_escaped {
+            in_string = !in_string;
+        } else if !in_string && b",[{".contains(&byte) {
+            count += 1;
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    count
+}
+
+/// The frames of a faulthandler dump that lie in `folder`, outermost first.
+pub(super) fn frames_in_dump(dump: &str, folder: &str) -> Vec<Frame> {
+    let frame = |line: &str| {
+        let (path, rest) = line.trim_start().strip_prefix("File \"")?.rsplit_once("\", line ")?;
+        let (line, function) = rest.split_once(" in ")?;
+        // faulthandler does not escape the backslashes of a path on Windows.
+        let unescaped = unescape(path);
+        let inside = unescaped.strip_prefix(folder).or(path.strip_prefix(folder))?;
+        let file = inside
+            .trim_start_matches(std::path::is_separator)
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        Some(Frame { file, line: line.parse().ok()?, function: unescape(function) })
+    };
+    dump.lines().rev().filter_map(frame).collect()
+}
+
+fn unescape(ascii: &str) -> String {
+    match crate::value::Value::parse_observed(&format!("\"{ascii}\"")) {
+        Ok(crate::value::Value::Str(text)) => text,
+        _ => ascii.to_owned(),
+    }
+}

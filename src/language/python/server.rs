@@ -1,0 +1,273 @@
+//! Gradelark's side of the fork server, which makes a run far cheaper than starting Python.
+//!
+//! The *zygote* is a confined Python that has imported the agent. It forks a *keeper*, which imports
+//! the slow standard modules that a submission uses, and then forks, signals and reaps the runs.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::{Command, Stdio};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
+
+use super::connection::failed_to_start;
+use crate::fault::{Fault, OrFault};
+use crate::sandbox::{Pipes, Process, Spawned, Status, check_interrupt, send_descriptors};
+
+/// Importing a spec's packages from a slow disk is the longest that a server ever takes.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A socket that carries orders one way and a line in answer to each the other.
+struct Control(BufReader<UnixStream>);
+
+impl Control {
+    fn pair() -> io::Result<(Self, OwnedFd)> {
+        // As packets, so that orders which are sent ahead stay apart.
+        let (ours, theirs) =
+            socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        let ours = UnixStream::from(ours);
+        ours.set_read_timeout(Some(Duration::from_millis(100)))?;
+        Ok((Self(BufReader::with_capacity(64, ours)), theirs))
+    }
+
+    fn send(&self, order: &str, descriptors: &[BorrowedFd]) -> Result<(), Fault> {
+        send_descriptors(self.0.get_ref(), order.as_bytes(), descriptors)
+            .or_process("reach the fork server")
+    }
+
+    fn answer(&mut self) -> Result<String, Fault> {
+        let (asked, mut line) = (Instant::now(), String::new());
+        loop {
+            match self.0.read_line(&mut line) {
+                Ok(0) => return Err(Fault::Process("the fork server ended unexpectedly".into())),
+                Ok(_) => return Ok(line.trim_end().to_owned()),
+                Err(error)
+                    if error.kind() == io::ErrorKind::WouldBlock && asked.elapsed() < PATIENCE =>
+                {
+                    check_interrupt()?
+                }
+                Err(error) => return Err(error).or_process("hear from the fork server"),
+            }
+        }
+    }
+}
+
+/// The zygote, and a keeper that has imported nothing but what the current submission does.
+#[derive(Default)]
+pub struct ForkServer {
+    keeper: Option<Keeper>,
+    zygote: Option<Zygote>,
+    /// For the current submission.
+    forks: usize,
+}
+
+impl ForkServer {
+    pub fn is_started(&self) -> bool {
+        self.zygote.is_some()
+    }
+
+    pub fn start(&mut self, command: Command) -> Result<(), Fault> {
+        self.zygote = Some(Zygote::start(command)?);
+        Ok(())
+    }
+
+    /// Waits until every run that was dismissed is gone.
+    pub fn settle(&mut self) {
+        let has_failed =
+            self.keeper.as_ref().is_some_and(|keeper| keeper.0.borrow_mut().settle().is_err());
+        if has_failed {
+            self.keeper = None;
+        }
+    }
+
+    pub fn begin_submission(&mut self) {
+        self.forks = 0;
+    }
+
+    /// `imports` are the slow standard modules that the submission uses.
+    pub fn fork(&mut self, imports: &[&'static str]) -> Result<(Box<dyn Process>, Pipes), Fault> {
+        let zygote = self.zygote.as_ref().expect("the server is started first");
+        let fits = |keeper: &Keeper| [imports, &[]].contains(&&keeper.0.borrow().imported[..]);
+        let keeper = match self.keeper.take().filter(fits) {
+            Some(keeper) => keeper,
+            None => zygote.keeper()?,
+        };
+        self.forks += 1;
+        // For a submission with one run, importing ahead would gain nothing.
+        self.keeper.insert(keeper).fork(if self.forks > 1 { imports } else { &[] })
+    }
+}
+
+struct Zygote {
+    process: Spawned,
+    control: Control,
+}
+
+impl Zygote {
+    fn start(mut command: Command) -> Result<Self, Fault> {
+        let (control, theirs) = Control::pair().or_setup("make a socket")?;
+        command.stdin(theirs).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let process = Spawned(command.spawn().or_setup("start Python in the sandbox")?);
+        drop(command);
+        let mut zygote = Self { process, control };
+        match zygote.control.answer() {
+            Ok(_) => Ok(zygote),
+            Err(Fault::Interrupted) => Err(Fault::Interrupted),
+            Err(_) => Err(zygote.failure()?),
+        }
+    }
+
+    /// Why it did not become ready.
+    fn failure(&mut self) -> Result<Fault, Fault> {
+        // One that has closed its socket is on its way out, and its status says why.
+        let deadline = Instant::now() + Duration::from_secs(10);
+        let mut status = self.process.try_wait()?;
+        while status.is_none() && Instant::now() < deadline {
+            check_interrupt()?;
+            std::thread::sleep(Duration::from_millis(2));
+            status = self.process.try_wait()?;
+        }
+        if status.is_none() {
+            self.process.request_traceback()?;
+        }
+        let mut stderr = Vec::new();
+        if let Some(pipe) = self.process.0.stderr.take() {
+            let _ = pipe.take(64 << 10).read_to_end(&mut stderr);
+        }
+        Ok(failed_to_start(status, &stderr))
+    }
+
+    fn keeper(&self) -> Result<Keeper, Fault> {
+        let (control, theirs) = Control::pair().or_setup("make a socket")?;
+        self.control.send("keeper", &[theirs.as_fd()])?;
+        Ok(Keeper(Rc::new(RefCell::new(KeeperState {
+            control,
+            imported: Vec::new(),
+            spare: None,
+            unheard: VecDeque::new(),
+        }))))
+    }
+}
+
+impl Drop for Zygote {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+    }
+}
+
+/// It ends, and its children with it, when the last of these and of its children is dropped.
+#[derive(Clone)]
+struct Keeper(Rc<RefCell<KeeperState>>);
+
+struct KeeperState {
+    control: Control,
+    imported: Vec<&'static str>,
+    /// The next child, forked while the last one runs, and its id once that has been heard.
+    spare: Option<(Pipes, Option<i32>)>,
+    /// The orders whose answers have not been read.
+    unheard: VecDeque<Order>,
+}
+
+#[derive(PartialEq)]
+enum Order {
+    Fork,
+    Other,
+}
+
+impl KeeperState {
+    fn order(&mut self, order: &str) -> Result<(), Fault> {
+        self.control.send(order, &[])?;
+        self.unheard.push_back(Order::Other);
+        Ok(())
+    }
+
+    fn order_fork(&mut self) -> Result<(), Fault> {
+        let (pipes, theirs) = Pipes::open().or_setup("make pipes")?;
+        self.control.send("fork", &theirs.each_ref().map(AsFd::as_fd))?;
+        self.unheard.push_back(Order::Fork);
+        self.spare = Some((pipes, None));
+        Ok(())
+    }
+
+    fn hear(&mut self) -> Result<String, Fault> {
+        let answer = self.control.answer()?;
+        if let (Some(Order::Fork), Some((_, pid))) = (self.unheard.pop_front(), &mut self.spare) {
+            *pid = Some(answer.parse().or_process("understand the fork server")?);
+        }
+        Ok(answer)
+    }
+
+    /// Reads every answer that is due, and returns the last.
+    fn settle(&mut self) -> Result<String, Fault> {
+        let mut answer = String::new();
+        while !self.unheard.is_empty() {
+            answer = self.hear()?;
+        }
+        Ok(answer)
+    }
+}
+
+impl Keeper {
+    fn fork(&self, imports: &[&'static str]) -> Result<(Box<dyn Process>, Pipes), Fault> {
+        let mut state = self.0.borrow_mut();
+        if state.spare.is_none() {
+            state.order_fork()?;
+        }
+        while state.unheard.contains(&Order::Fork) {
+            state.hear()?;
+        }
+        let Some((pipes, Some(pid))) = state.spare.take() else {
+            unreachable!("its id was just heard")
+        };
+        if state.imported.is_empty() && !imports.is_empty() {
+            state.order(&format!("import {}", imports.join(" ")))?;
+            state.imported = imports.to_vec();
+        }
+        state.order_fork()?;
+        Ok((Box::new(Forked { keeper: self.clone(), pid }), pipes))
+    }
+}
+
+struct Forked {
+    keeper: Keeper,
+    pid: i32,
+}
+
+impl Forked {
+    fn ask(&self, order: &str) -> Result<String, Fault> {
+        let mut state = self.keeper.0.borrow_mut();
+        state.order(&format!("{order} {}", self.pid))?;
+        state.settle()
+    }
+}
+
+impl Process for Forked {
+    fn id(&self) -> i32 {
+        self.pid
+    }
+
+    fn try_wait(&mut self) -> Result<Option<Status>, Fault> {
+        let code = self.ask("poll")?.parse::<i32>().ok();
+        Ok(code.map(|code| if code < 0 { Status::Signalled(-code) } else { Status::Exited(code) }))
+    }
+
+    fn request_traceback(&mut self) -> Result<(), Fault> {
+        self.ask("trace").map(drop)
+    }
+
+    fn kill(&mut self) -> Result<(), Fault> {
+        self.ask("kill").map(drop)
+    }
+
+    fn force_traceback(&mut self) -> Result<(), Fault> {
+        self.ask("force").map(drop)
+    }
+
+    fn dismiss(&mut self) -> Result<(), Fault> {
+        self.keeper.0.borrow_mut().order(&format!("kill {}", self.pid))
+    }
+}

@@ -1,0 +1,108 @@
+//! What Python code says. The interpreter judges syntax, since tree-sitter accepts invalid Python.
+
+mod contained;
+mod graph;
+mod imports;
+mod layout;
+mod mutants;
+mod names;
+mod prune;
+mod rewrite;
+mod rules;
+mod salvage;
+mod starter;
+mod tree;
+mod vary;
+
+pub use contained::STATELESS_MODULES;
+pub use imports::{imports, imports_file};
+pub use prune::{function_shapes, prune};
+pub use rules::spelling_in_use;
+pub use salvage::{Lost, Salvage, SyntaxError, salvage};
+pub use tree::Source;
+
+use super::Python;
+use crate::language::{Breach, Mutant, Reach, Rule, Syntax};
+use crate::spec::{Rewrite, Spec};
+use crate::submission::Submission;
+use crate::text::mentions;
+
+impl Syntax for Source {
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn functions(&self) -> Vec<&str> {
+        let definitions = self.definitions().into_iter();
+        let functions = definitions.filter(|found| found.is_function && found.inside.is_none());
+        functions.map(|function| function.name).collect()
+    }
+
+    fn imports(&self, path: &str) -> bool {
+        imports_file(&self.text, path)
+    }
+
+    fn reads_arguments(&self) -> bool {
+        mentions(&self.text, "argv") || mentions(&self.text, "argparse")
+    }
+
+    fn function_at(&self, line: usize) -> Option<&str> {
+        self.outermost_function(line)
+    }
+
+    fn function_start(&self, line: usize) -> Option<usize> {
+        self.enclosing(line, "function_definition")
+    }
+
+    fn loop_start(&self, line: usize) -> Option<usize> {
+        self.enclosing(line, "while_statement")
+    }
+
+    fn raises_at(&self, line: usize) -> bool {
+        let text = line.checked_sub(1).and_then(|index| self.text.lines().nth(index));
+        text.is_some_and(|text| mentions(text, "raise"))
+    }
+
+    fn is_self_contained(&self) -> bool {
+        contained::is_self_contained(self)
+    }
+
+    fn breaches(
+        &self,
+        rule: &Rule,
+        file: &str,
+        submission: &Submission,
+        spec: &Spec,
+    ) -> Vec<Breach> {
+        let others = submission.own_sources(&Python).into_iter().filter(|(path, _)| *path != file);
+        let others: Vec<(&str, Source)> =
+            others.map(|(path, text)| (path, Source::parse(text))).collect();
+        let mut files = vec![(file, self)];
+        files.extend(others.iter().map(|(path, source)| (*path, source)));
+        rules::check_rule(rule, &files, &|name| spec.spellings(name).map(str::to_owned).collect())
+    }
+
+    fn mutants(&self, reach: Reach) -> Vec<Mutant> {
+        mutants::mutants(self, reach)
+    }
+
+    fn rewritten(&self, rewrite: Rewrite, file: &str, submission: &Submission) -> Option<String> {
+        // Without its guard, a module would run its program in whichever file imports it.
+        let is_imported = |(path, text): &(&str, String)| *path != file && imports_file(text, file);
+        if rewrite == Rewrite::NoMainGuard
+            && submission.own_sources(&Python).iter().any(is_imported)
+        {
+            return None;
+        }
+        let modules = submission.files.keys().filter_map(|path| path.strip_suffix(".py"));
+        rewrite::rewrite(self, rewrite, &modules.map(str::to_owned).collect::<Vec<_>>())
+    }
+
+    fn starter(&self) -> String {
+        starter::starter(self)
+    }
+
+    fn variations(&self, near: &str) -> Vec<String> {
+        vary::vary_code(self, near)
+    }
+}

@@ -1,0 +1,179 @@
+//! A parsed Python file, and small questions about its nodes.
+
+use std::ops::Range;
+
+use tree_sitter::{Node, Parser, Tree};
+
+pub struct Source {
+    pub text: String,
+    tree: Tree,
+}
+
+/// A name that the file gives to something, at any depth.
+pub struct Definition<'a> {
+    pub name: &'a str,
+    pub line: usize,
+    pub is_function: bool,
+    /// The function that it is hidden in.
+    pub inside: Option<&'a str>,
+    pub under_main_guard: bool,
+}
+
+impl Source {
+    pub fn parse(text: String) -> Self {
+        let mut parser = Parser::new();
+        parser
+            .set_language(&tree_sitter_python::LANGUAGE.into())
+            .expect("the grammar fits the library");
+        let tree = parser.parse(&text, None).expect("a parser with a language gives a tree");
+        Self { text, tree }
+    }
+
+    pub(super) fn root(&self) -> Node<'_> {
+        self.tree.root_node()
+    }
+
+    pub(super) fn of(&self, node: Node) -> &str {
+        self.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    pub(super) fn field(&self, node: Node, name: &str) -> Option<&str> {
+        node.child_by_field_name(name).map(|child| self.of(child))
+    }
+
+    /// The text with these spans replaced. They may come in any order, but must not overlap.
+    pub(super) fn edited(&self, mut edits: Vec<(Range<usize>, String)>) -> String {
+        edits.sort_by_key(|(span, _)| std::cmp::Reverse((span.start, span.end)));
+        let mut text = self.text.clone();
+        edits.into_iter().for_each(|(span, new)| text.replace_range(span, &new));
+        text
+    }
+
+    /// Functions, classes, variables and attributes that are assigned to.
+    pub fn definitions(&self) -> Vec<Definition<'_>> {
+        let mut found = Vec::new();
+        let mut pending = vec![(self.root(), None, false)];
+        while let Some((node, inside, guarded)) = pending.pop() {
+            let name = match node.kind() {
+                "function_definition" | "class_definition" => self.field(node, "name"),
+                "assignment" => self.field(node, "left").and_then(|left| left.rsplit('.').next()),
+                _ => None,
+            };
+            found.extend(name.map(|name| Definition {
+                name,
+                line: line(node),
+                is_function: node.kind() == "function_definition",
+                inside,
+                under_main_guard: guarded,
+            }));
+            let inside = if node.kind() == "function_definition" { name } else { inside };
+            let guarded = guarded || self.is_main_guard(node);
+            pending.extend(children(node).into_iter().rev().map(|child| (child, inside, guarded)));
+        }
+        found
+    }
+
+    /// The first line of the innermost node of `kind` around `line`, within the same function.
+    pub fn enclosing(&self, line: usize, kind: &str) -> Option<usize> {
+        let mut path = self.path_to(line).into_iter();
+        let nearest =
+            path.rfind(|node| node.kind() == kind || node.kind() == "function_definition")?;
+        (nearest.kind() == kind).then(|| self::line(nearest))
+    }
+
+    /// The name of the outermost function around `line`.
+    pub fn outermost_function(&self, line: usize) -> Option<&str> {
+        let function =
+            self.path_to(line).into_iter().find(|node| node.kind() == "function_definition")?;
+        self.field(function, "name")
+    }
+
+    fn path_to(&self, line: usize) -> Vec<Node<'_>> {
+        let holds = |node: &Node| (self::line(*node)..=node.end_position().row + 1).contains(&line);
+        std::iter::successors(Some(self.root()), |node| children(*node).into_iter().find(holds))
+            .collect()
+    }
+
+    pub(super) fn line_start(&self, offset: usize) -> usize {
+        self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
+    }
+
+    /// Whether `node` is an `if` whose body runs only when the file is the program.
+    pub(super) fn is_main_guard(&self, node: Node) -> bool {
+        node.kind() == "if_statement"
+            && node.child_by_field_name("condition").is_some_and(|test| self.demands_main(test))
+    }
+
+    fn demands_main(&self, condition: Node) -> bool {
+        let mut pending = vec![condition];
+        while let Some(test) = pending.pop() {
+            let is_conjunction =
+                test.kind() == "boolean_operator" && self.field(test, "operator") == Some("and");
+            if is_conjunction || test.kind() == "parenthesized_expression" {
+                pending.extend(children(test));
+            } else if test.kind() == "comparison_operator" {
+                let text = self.of(test).split_whitespace().collect::<String>().replace('"', "'");
+                if ["__name__=='__main__'", "'__main__'==__name__"].contains(&text.as_str()) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+}
+
+/// From 1.
+pub(super) fn line(node: Node) -> usize {
+    node.start_position().row + 1
+}
+
+/// Its named children, without comments.
+pub(super) fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
+}
+
+/// `node` and what lies under it, in order, without entering nodes for which `enter` is false.
+pub(super) fn descendants<'a>(node: Node<'a>, enter: impl Fn(Node) -> bool) -> Vec<Node<'a>> {
+    let mut found = Vec::new();
+    let mut pending = vec![node];
+    while let Some(next) = pending.pop() {
+        found.push(next);
+        if next == node || enter(next) {
+            pending.extend(children(next).into_iter().rev());
+        }
+    }
+    found
+}
+
+pub(super) fn is_bare_string(statement: Node) -> bool {
+    let is_string = |node: &Node| matches!(node.kind(), "string" | "concatenated_string");
+    is_string(&statement)
+        || statement.kind() == "expression_statement" && children(statement).iter().all(is_string)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_main_guard_is_a_test_that_fails_on_import() {
+        let is_guard = |test: &str| {
+            let source = Source::parse(format!("if {test}:\n    main()\n"));
+            source.is_main_guard(children(source.root())[0])
+        };
+        for test in [
+            "__name__ == '__main__'",
+            "(\"__main__\"==__name__)",
+            "__name__ == '__main__' and ready",
+        ] {
+            assert!(is_guard(test), "{test}");
+        }
+        for test in [
+            "__name__ != '__main__'",
+            "not __name__ == '__main__'",
+            "ready or __name__ == '__main__'",
+        ] {
+            assert!(!is_guard(test), "{test}");
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Makes the account of a run that broke a limit the same every time.
+//!
+//! Where in its loop it was stopped, and how much it had printed by then, depend on the machine.
+
+use std::collections::HashMap;
+
+use super::{Syntax, parser_for};
+use crate::limits::Limit;
+use crate::observation::{End, ExceptionKind, Frame, Observation, Stop};
+use crate::submission::Submission;
+
+const LINES_KEPT: usize = 10;
+const CHARACTERS_KEPT: usize = 1000;
+
+pub fn steady(submission: &Submission, seen: &mut Observation) {
+    if steady_end(submission, &mut seen.end) {
+        if let Some(last) = seen.printed.last_mut() {
+            keep_start(&mut last.text);
+        }
+        keep_start(&mut seen.stderr);
+    }
+}
+
+fn keep_start(text: &mut String) {
+    let lines = text.match_indices('\n').nth(LINES_KEPT - 1).map_or(text.len(), |(end, _)| end + 1);
+    let end = text.floor_char_boundary(lines.min(CHARACTERS_KEPT));
+    if end < text.len() {
+        text.replace_range(end.., "…\n");
+    }
+}
+
+/// Whether it was a runaway. Its traceback then ends at the loop or the recursion that it was in.
+pub fn steady_end(submission: &Submission, end: &mut End) -> bool {
+    let frames = match end {
+        End::Stopped(Stop::Limit(limit), frames) if *limit != Limit::Blocked => frames,
+        End::Raised(error) if error.kind == ExceptionKind::OutOfMemory => &mut error.frames,
+        _ => return false,
+    };
+    frames.retain(|frame| submission.is_own(&frame.file));
+    if let Some((index, line)) = repeating_part(submission, frames) {
+        frames.truncate(index + 1);
+        frames[index].line = line;
+    }
+    true
+}
+
+/// The index of the frame that holds the innermost loop, or else the outermost recursion, and the
+/// line on which that starts.
+fn repeating_part(submission: &Submission, frames: &[Frame]) -> Option<(usize, usize)> {
+    let mut files: HashMap<&str, Option<Box<dyn Syntax>>> = HashMap::new();
+    for Frame { file, .. } in frames {
+        files.entry(file).or_insert_with(|| Some(parser_for(file)?(submission.source(file)?)));
+    }
+    let syntax = |frame: &Frame| files[frame.file.as_str()].as_ref();
+    for (index, frame) in frames.iter().enumerate().rev() {
+        if let Some(line) = syntax(frame).and_then(|syntax| syntax.loop_start(frame.line)) {
+            return Some((index, line));
+        }
+    }
+    let is_recursive = |(index, frame): &(usize, &Frame)| {
+        frames[index + 1..].iter().any(|later| later.function == frame.function)
+    };
+    let (index, frame) = frames.iter().enumerate().find(is_recursive)?;
+    Some((index, syntax(frame)?.function_start(frame.line)?))
+}

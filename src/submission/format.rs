@@ -1,0 +1,34 @@
+//! What reading a submission must know of a language. Each module of `language` answers it.
+
+use crate::text::decode_file;
+
+/// Finds the format of a file by its path, if it is source in any language.
+pub type Formats = fn(&str) -> Option<&'static dyn SourceFormat>;
+
+pub trait SourceFormat: Sync {
+    /// The language's name, as people write it.
+    fn name(&self) -> &'static str;
+
+    /// Whether the file at this path is written in it.
+    fn owns(&self, path: &str) -> bool;
+
+    fn max_bytes(&self) -> u64 {
+        u64::MAX
+    }
+
+    fn text(&self, contents: &[u8]) -> String {
+        decode_file(contents).0
+    }
+
+    /// Rewrites a file so that the language's tools accept it. Returns a note for the student.
+    fn normalise(&self, _path: &str, contents: &mut Vec<u8>) -> Option<String> {
+        // Compilers and shells differ in which marks, encodings and line ends they accept.
+        *contents = self.text(contents).into_bytes();
+        None
+    }
+
+    /// Whether `source` is seen to import or open the file at `path`.
+    fn refers_to(&self, _source: &str, _path: &str) -> bool {
+        false
+    }
+}

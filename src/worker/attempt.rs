@@ -1,0 +1,267 @@
+//! One pass through a test: a fresh folder, a process for its `>>>` steps and one for each program.
+
+use super::dialogue::{Dialogue, Process};
+use super::runner::Runner;
+use super::sessions::Sessions;
+use crate::fault::Fault;
+use crate::language::{self, Context, Language, Role, Session, Started, native, runaway};
+use crate::limits::Limit;
+use crate::observation::{End, Observation, Stop, Typed};
+use crate::random::RandomSource;
+use crate::spec::RunSettings;
+use crate::text::{decode_file, decode_output};
+use crate::transcript::{Action, Command, Step};
+use crate::value::Value;
+
+pub struct Attempt<'r, 'a> {
+    pub runner: &'r mut Runner<'a>,
+    pub random: RandomSource,
+    settings: &'r RunSettings,
+    /// The steps that it will run, if they are known ahead.
+    planned: &'r [Step],
+    /// Without these, its steps get a new process.
+    sessions: Option<&'r mut Sessions>,
+    session: Option<Box<dyn Session>>,
+    /// The `>>>` steps that the session lived through, to be replayed if a later one ends it.
+    history: Vec<(String, Vec<Typed>)>,
+}
+
+/// A step under way, or why it could not begin.
+pub type Begun = Result<Dialogue, End>;
+
+impl<'r, 'a> Attempt<'r, 'a> {
+    pub fn new(
+        runner: &'r mut Runner<'a>,
+        settings: &'r RunSettings,
+        random: RandomSource,
+    ) -> Result<Self, Fault> {
+        runner.fresh_folder()?;
+        Ok(Self {
+            runner,
+            random,
+            settings,
+            planned: &[],
+            sessions: None,
+            session: None,
+            history: Vec::new(),
+        })
+    }
+
+    /// For a pass through known `steps`, whose process comes from `sessions` and goes back there.
+    pub fn planned(self, steps: &'r [Step], sessions: &'r mut Sessions) -> Self {
+        Self { planned: steps, sessions: Some(sessions), ..self }
+    }
+
+    /// Runs a step to its end. `next_input` gives what to type, or `None` if there is no more.
+    pub fn perform(
+        &mut self,
+        action: &Action,
+        next_input: &mut dyn FnMut(&Observation) -> Result<Option<Typed>, Fault>,
+    ) -> Result<Observation, Fault> {
+        let begun = match action {
+            Action::Code(code) => self.begin_step(code)?,
+            Action::Command { command: Command::Cat(files), .. } => return Ok(self.cat(files)),
+            Action::Command { command: Command::Program(words), input: None, .. } => {
+                let input = self.settings.stdin.as_deref().map(str::as_bytes);
+                self.begin_command(words, input, Role::Program)?
+            }
+            Action::Command { command: Command::Program(words), input: Some(file), .. } => {
+                match self.runner.worker.read_file(file, self.settings.limits.disk) {
+                    Some(input) => self.begin_command(words, Some(&input), Role::Program)?,
+                    None => Err(End::stopped(Stop::MissingFile(file.clone()))),
+                }
+            }
+        };
+        let mut dialogue = match begun {
+            Ok(dialogue) => dialogue,
+            Err(end) => return Ok(Observation::silent(end)),
+        };
+        while dialogue.is_waiting() {
+            match next_input(&dialogue.seen)? {
+                Some(typed) => dialogue.answer(typed, &mut self.random)?,
+                None if dialogue.seen.typed.last() == Some(&Typed::EndOfInput) => {
+                    dialogue.stay_at_end_of_input(&mut self.random)?
+                }
+                None => break,
+            }
+        }
+        self.finish(dialogue, action)
+    }
+
+    /// Ends a step where it stands. The process of a `>>>` step is kept for the next one.
+    pub fn finish(&mut self, dialogue: Dialogue, action: &Action) -> Result<Observation, Fault> {
+        if dialogue.has_guessed {
+            self.runner.notes.add("Your program waits for input in a way that cannot be seen, so each line was typed once it had been idle for a moment.");
+        }
+        let (mut seen, session) = dialogue.finish()?;
+        runaway::steady(self.runner.submission, &mut seen);
+        if let Action::Code(code) = action {
+            if session.is_some() {
+                self.history.push((code.clone(), seen.typed.clone()));
+            }
+            self.session = session;
+            let driver = self.runner.drivers.for_file(&self.settings.module)?;
+            driver.check_step(&self.runner.worker.workspace, code, &seen.end)?;
+        }
+        Ok(seen)
+    }
+
+    /// Gives the next `>>>` step the full time and output.
+    pub fn renew(&mut self) {
+        if let Some(session) = &mut self.session {
+            session.renew();
+        }
+    }
+
+    /// A fresh folder and fresh code. No dialogue may be open.
+    pub fn start_over(&mut self) -> Result<(), Fault> {
+        if let Some(mut session) = self.session.take() {
+            session.close()?;
+        }
+        self.history.clear();
+        self.runner.fresh_folder()
+    }
+
+    pub fn close(self) -> Result<RandomSource, Fault> {
+        match (self.session, self.sessions) {
+            (Some(session), Some(sessions)) => sessions.release(session)?,
+            (Some(mut session), None) => session.close()?,
+            (None, _) => {}
+        }
+        Ok(self.random)
+    }
+
+    pub fn begin_step(&mut self, code: &str) -> Result<Begun, Fault> {
+        let session = match self.session.take() {
+            Some(session) => Ok(session),
+            None => self.prepare_and_replay()?,
+        };
+        match session {
+            Ok(session) => self.step_in(session, code).map(Ok),
+            Err(end) => Ok(Err(end)),
+        }
+    }
+
+    fn step_in(&mut self, mut session: Box<dyn Session>, code: &str) -> Result<Dialogue, Fault> {
+        session.begin_step(code, &self.random);
+        Dialogue::begin(Process::Step(session), &mut self.random)
+    }
+
+    /// A session in the state that the steps so far have left.
+    fn prepare_and_replay(&mut self) -> Result<Started<dyn Session>, Fault> {
+        let step = self.random.enter(None);
+        let mut prepared = self.prepare()?;
+        for (code, inputs) in self.history.clone() {
+            let Ok(session) = prepared else { break };
+            let mut dialogue = self.step_in(session, &code)?;
+            for typed in inputs {
+                if dialogue.is_waiting() {
+                    dialogue.answer(typed, &mut self.random)?;
+                }
+            }
+            prepared = match dialogue.finish()? {
+                (_, Some(session)) => Ok(session),
+                (_, None) => self.prepare()?,
+            };
+        }
+        self.random.enter(step);
+        // The replay is not the next step's time.
+        if let Ok(session) = &mut prepared
+            && !self.history.is_empty()
+        {
+            session.renew();
+        }
+        Ok(prepared)
+    }
+
+    fn prepare(&mut self) -> Result<Started<dyn Session>, Fault> {
+        let Runner { drivers, worker, notes, .. } = &mut *self.runner;
+        let mut context = Context {
+            workspace: &worker.workspace,
+            settings: self.settings,
+            random: &mut self.random,
+            notes,
+        };
+        let used = self.sessions.as_mut().and_then(|sessions| sessions.take_idle());
+        drivers.for_file(&self.settings.module)?.prepare(&mut context, self.planned, used)
+    }
+
+    /// `input` is all that it gets to read. Without that, it holds a dialogue.
+    pub fn begin_command(
+        &mut self,
+        words: &[String],
+        input: Option<&[u8]>,
+        role: Role,
+    ) -> Result<Begun, Fault> {
+        let Some(language) = language::of_interpreter(&words[0]) else {
+            return self.begin_native(words, input);
+        };
+        let spec = self.runner.spec;
+        let runs_a_file = role == Role::Program && !words[1].starts_with('-');
+        match &spec.run {
+            // `--run` stands for the interpreter and the file, and gets the rest.
+            Some(replacement) if spec.is_program_replaced && runs_a_file => {
+                self.begin_native(&[replacement, &words[2..]].concat(), input)
+            }
+            _ => self.begin_interpreted(language, &words[1..], input, role),
+        }
+    }
+
+    /// Starts a program that is watched from outside, whatever its language.
+    pub fn begin_native(&mut self, words: &[String], input: Option<&[u8]>) -> Result<Begun, Fault> {
+        let request = native::Request {
+            words,
+            limits: self.settings.limits,
+            seed: self.random.seed_for_process(),
+            input,
+        };
+        let run = match native::start(&self.runner.worker.workspace, &request)? {
+            Ok(run) => run,
+            Err(end) => return Ok(Err(end)),
+        };
+        self.random.record_unseen();
+        Dialogue::begin(Process::Program(run), &mut self.random).map(Ok)
+    }
+
+    fn begin_interpreted(
+        &mut self,
+        language: &dyn Language,
+        arguments: &[String],
+        input: Option<&[u8]>,
+        role: Role,
+    ) -> Result<Begun, Fault> {
+        let Runner { drivers, worker, notes, .. } = &mut *self.runner;
+        let mut context = Context {
+            workspace: &worker.workspace,
+            settings: self.settings,
+            random: &mut self.random,
+            notes,
+        };
+        let run =
+            match drivers.for_language(language)?.start_program(&mut context, arguments, role)? {
+                Ok(run) => run,
+                Err(end) => return Ok(Err(end)),
+            };
+        let mut dialogue = Dialogue::begin(Process::Program(run), &mut self.random)?;
+        if let Some(input) = input {
+            dialogue.read_from(&decode_file(input).0, &mut self.random)?;
+        }
+        Ok(Ok(dialogue))
+    }
+
+    fn cat(&self, files: &[String]) -> Observation {
+        let mut seen = Observation::silent(End::Returned(Value::None));
+        let limit = self.settings.limits.output;
+        for name in files {
+            let file = self.runner.submission.resolve(name).unwrap_or(name);
+            match self.runner.worker.read_file(file, limit + 1) {
+                Some(bytes) if bytes.len() as u64 <= limit => {
+                    seen.printed[0].text += &decode_output(&bytes)
+                }
+                Some(_) => seen.end = End::stopped(Stop::Limit(Limit::Output)),
+                None => seen.end = End::stopped(Stop::MissingFile(name.clone())),
+            }
+        }
+        seen
+    }
+}

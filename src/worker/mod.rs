@@ -1,0 +1,17 @@
+//! One lane of grading: a folder, a sandbox around it, and the tools that run inside.
+//!
+//! A [`Worker`] serves one submission after another. A [`Runner`] is its work on one of them, an
+//! [`Attempt`] is one pass through one test, and a [`Dialogue`] is one step or program under way.
+
+mod attempt;
+mod build;
+mod dialogue;
+mod lane;
+mod runner;
+mod sessions;
+
+pub use attempt::{Attempt, Begun};
+pub use dialogue::Dialogue;
+pub use lane::{Launch, Worker};
+pub use runner::Runner;
+pub use sessions::Sessions;
