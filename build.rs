@@ -1,7 +1,8 @@
-//! Chooses the sandbox's backend, and names this build by its source.
+//! Chooses the sandbox's backend, builds the library that it preloads, and names this build.
 
 use std::env;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::process::Command;
 
 fn main() {
     choose_backend();
@@ -13,7 +14,19 @@ fn choose_backend() {
     let is_linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux");
     if is_linux && env::var_os("CARGO_FEATURE_PORTABLE").is_none() {
         println!("cargo::rustc-cfg=confined");
+        build_clock_library();
     }
+}
+
+fn build_clock_library() {
+    let variable = |name| env::var(name).expect("Cargo sets it");
+    let mut rustc = Command::new(variable("RUSTC"));
+    rustc.args(["src/sandbox/linux/preload/clock.rs", "--crate-type=cdylib", "--edition=2024"]);
+    rustc.args(["-Copt-level=s", "-Cpanic=abort", "-Clto", "-Cstrip=symbols", "-Dwarnings"]);
+    rustc.args(["-Ctarget-feature=-crt-static", "--target", &variable("TARGET")]);
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    rustc.args(["-o", &format!("{}/clock.so", variable("OUT_DIR"))]);
+    assert!(rustc.status().expect("rustc runs").success(), "the clock library does not compile");
 }
 
 /// So that results of another grader are not reused.

@@ -6,7 +6,9 @@ use crate::assignment::Assignment;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::kinds::Test;
-use crate::result::{Diagnosis, Isolation, Reason, Report, Status, TestResult, Verdict, rounded};
+use crate::result::{
+    Diagnosis, Isolation, Notes, Reason, Report, Status, TestResult, Verdict, rounded,
+};
 use crate::submission::Submission;
 use crate::worker::{Runner, Worker};
 
@@ -28,18 +30,47 @@ pub fn grade(
             let test = &tests[index];
             let prerequisites: Vec<&TestResult> =
                 test.after.iter().map(|earlier| &results[earlier]).collect();
-            let result = grade_test(&mut runner, test, &prerequisites)?;
+            let mut result = grade_test(&mut runner, test, &prerequisites)?;
+            if let Ok(runner) = &mut runner {
+                result.diagnosis.remarks = runner.notes.take();
+                result.diagnosis.dependencies = std::mem::take(&mut runner.dependencies);
+            }
             results.insert(index, result);
         }
     }
+    let remarks = share_remarks(&mut results);
     results.retain(|index, result| chosen.contains(index) || result.status.is_setback());
     let mut report = Report::new(&spec.title, results.into_values().collect());
     report.withheld = spec.withheld;
     report.notes.clone_from(&submission.notes);
     if let Ok(runner) = runner {
-        describe_runs(runner, &mut report);
+        describe_runs(&runner, remarks, &mut report);
     }
     Ok(report)
+}
+
+/// Adds a note to the first failure of `report`, if the reference fails that test too. A spec that
+/// was never recorded, or has fallen behind its reference, shows in that way.
+pub fn compare_with_reference(
+    assignment: &Assignment,
+    worker: &mut Worker,
+    report: &mut Report,
+) -> Result<(), Fault> {
+    let failed = report.tests.iter().find(|test| test.status == Status::Fail);
+    let index =
+        failed.and_then(|failed| assignment.tests.iter().position(|test| test.name == failed.name));
+    let Some(index) = index.filter(|_| !assignment.spec.is_program_replaced) else { return Ok(()) };
+    let Some(reference) = assignment.spec.reference_at_hand() else { return Ok(()) };
+    let test = &assignment.tests[index];
+    match Runner::new(&assignment.spec, &reference, worker).retrying(|runner| test.judge(runner)) {
+        Ok(verdict) if verdict.status == Status::Fail => report.notes.push(format!(
+            "The reference solution fails “{}” too, so the spec may be at fault. `gradelark record` shows why.",
+            test.name
+        )),
+        Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+        _ => {}
+    }
+    Ok(())
 }
 
 /// The indexes of the chosen tests and of all that they need, in order.
@@ -84,14 +115,27 @@ fn grade_test(
     }
 }
 
+/// Returns the remarks of the public tests. Those of a hidden one may quote its data, so they stay
+/// among its own notes.
+fn share_remarks(results: &mut BTreeMap<usize, TestResult>) -> Vec<String> {
+    let mut shared = Notes::default();
+    for result in results.values().filter(|result| !result.hidden) {
+        result.diagnosis.remarks.iter().for_each(|remark| shared.add(remark));
+    }
+    let shared = shared.take();
+    for result in results.values_mut().filter(|result| result.hidden) {
+        let remarks = std::mem::take(&mut result.diagnosis.remarks);
+        result.notes.extend(remarks.into_iter().filter(|remark| !shared.contains(remark)));
+    }
+    shared
+}
+
 /// Adds what holds for all of the submission's runs.
-fn describe_runs(mut runner: Runner, report: &mut Report) {
-    // Every verdict is in, and the next submission will notice a server that has failed.
-    let _ = runner.close_parked();
+fn describe_runs(runner: &Runner, remarks: Vec<String>, report: &mut Report) {
     report.isolation = runner.worker.protections().isolation();
     report.interpreter = runner.worker.toolchain().interpreter_version().ok();
     report.notes.extend(runner.drivers.notes());
-    report.notes.extend(runner.notes.take());
+    report.notes.extend(remarks);
     if report.isolation != Isolation::Full {
         let note = "The code was not fully confined on this machine. `gradelark doctor` says what is missing.";
         report.notes.push(note.into());
@@ -150,6 +194,7 @@ pub fn test_result(test: &Test, verdict: Result<Verdict, Fault>) -> TestResult {
             reason: verdict.reason,
             location: verdict.location,
             gist: verdict.message.gist,
+            ..Diagnosis::default()
         },
     }
 }

@@ -10,6 +10,17 @@ use tempfile::NamedTempFile;
 /// Contents by path, with `/` between folders.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
+/// Puts `top` into `files`, in the place of any file or folder that is in the way.
+pub fn overlay(files: &mut Files, top: &Files) {
+    let is_inside = |path: &str, folder: &str| {
+        path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+    };
+    files.retain(|path, _| {
+        !top.keys().any(|other| is_inside(path, other) || is_inside(other, path))
+    });
+    files.extend(top.clone());
+}
+
 /// A file that is written under a temporary name and then renamed, so that nobody sees half of it.
 /// A draft that is dropped is deleted.
 pub struct Draft(NamedTempFile);

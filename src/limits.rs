@@ -10,7 +10,7 @@ pub struct Limits {
     /// For each of stdout and stderr.
     pub output: u64,
     pub disk: u64,
-    /// How many more processes a compiled program may start, in all.
+    /// How many more processes a run may start, in all.
     pub processes: u32,
 }
 
@@ -22,7 +22,6 @@ pub enum Limit {
     Memory,
     Output,
     Disk,
-    #[cfg_attr(not(confined), expect(dead_code))]
     Processes,
     #[cfg_attr(not(confined), expect(dead_code))]
     Threads,

@@ -25,6 +25,18 @@ pub struct Printed {
     pub text: String,
     /// The argument of the `input` call that ended this text, if one did.
     pub prompt: String,
+    /// The part of it that was given as the reason to exit, and may count as error output instead.
+    pub exit_message: String,
+    /// Where it read from input that is no part of the transcript, if that was looked for.
+    pub piped_reads: Vec<PipedRead>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PipedRead {
+    /// How many bytes had been printed by then.
+    pub at: usize,
+    /// The argument of its `input` call, if it was one.
+    pub prompt: String,
 }
 
 /// One answer to a read.

@@ -1,11 +1,9 @@
 //! A hash for each test of all that its result depends on in the spec, and of nothing else.
-
-use std::cell::LazyCell;
+//! The files that a checker turns out to read are known only once it has run, and are kept with its result.
 
 use super::Assignment;
 use crate::hash::Hash;
 use crate::kinds::Input;
-use crate::kinds::checker::files_named_in;
 use crate::spec::Document;
 
 /// The keys at the top of a spec that change no result.
@@ -19,19 +17,23 @@ impl Assignment {
         let tables = top.get("test").and_then(|tests| tests.as_array().cloned());
         top.retain(|key, _| !IDLE_KEYS.contains(&key));
         let shared = Hash::of(&(top, Hash::of_files(&spec.provided)));
-        let checks = &spec.checks.text;
-        let checks =
-            LazyCell::new(|| Hash::of(&(checks, Hash::of_files(&files_named_in(spec, checks)))));
         let of_input = |input: Input| match input {
             Input::Snapshot(snapshot) => of_texts(snapshot.recorded.as_slice()),
-            Input::Checker(_) => *checks,
+            Input::Checker(_) => Hash::of(&spec.checks.text),
+            Input::Beside(files) => Hash::of_files(files),
             Input::Files { documents, .. } => of_texts(documents),
         };
         let mut hashes: Vec<Hash> = Vec::new();
         for (test, table) in self.tests.iter().zip(tables.unwrap_or_default()) {
             let inputs: Vec<Hash> = test.kind.inputs().into_iter().map(of_input).collect();
             let prerequisites: Vec<Hash> = test.after.iter().map(|&index| hashes[index]).collect();
-            hashes.push(Hash::of(&(shared, table, inputs, prerequisites)));
+            hashes.push(Hash::of(&(
+                shared,
+                table,
+                inputs,
+                Hash::of_files(&*test.run.provide),
+                prerequisites,
+            )));
         }
         hashes
     }

@@ -44,6 +44,7 @@ fn from_release_1(test: &TestResult) -> Diagnosis {
         reason,
         location: line.map(|line| Location::line(&line.file, line.line)),
         gist: without_places(&test.message),
+        ..Diagnosis::default()
     }
 }
 

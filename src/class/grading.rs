@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::record::{FORMAT, Graded, TestInfo};
+use super::dependencies::Digests;
+use super::record::{FORMAT, Graded, ReferenceFailure, TestInfo};
 use super::store::Store;
 use super::tally::Tally;
 use crate::assignment::Assignment;
@@ -26,6 +27,7 @@ pub struct Grading<'a> {
     pub launch: &'a Launch,
     pub may_run_unconfined: bool,
     pub tests: &'a [TestInfo],
+    pub digests: Digests<'a>,
 }
 
 /// A thread's worker, started when its first test needs it.
@@ -89,15 +91,37 @@ impl Grading<'_> {
 
     pub fn plan(&self, index: usize) -> Plan {
         let submission = self.download.submission(index, &self.assignment.spec);
+        self.plan_for(submission, self.store.graded(&self.download.students[index].id))
+    }
+
+    fn plan_for(&self, submission: Result<Submission, Diagnostic>, old: Option<Graded>) -> Plan {
         let hash = match &submission {
             Ok(submission) => submission.hash(),
             // Marks on unreadable work are tied to this hash, so new words would flag them.
             Err(problem) => Hash::of(&problem.message),
         };
         let keys: Vec<Hash> = self.tests.iter().map(|test| test.key_for(hash)).collect();
-        let old = self.store.graded(&self.download.students[index].id);
-        let known = old.as_ref().map(|old| reusable(old, &keys)).unwrap_or_default();
+        let known = old.as_ref().map(|old| self.reusable(old, &keys)).unwrap_or_default();
         Plan { submission, hash, keys, old, known }
+    }
+
+    /// The tests that the reference fails, if it is at hand. Its results are reused as anyone's are.
+    pub fn check_reference(&self) -> Result<Vec<ReferenceFailure>, Fault> {
+        let Some(reference) = self.assignment.spec.reference_at_hand() else {
+            return Ok(Vec::new());
+        };
+        let plan = self.plan_for(Ok(reference), self.store.reference());
+        let report = match &plan.old {
+            Some(old) if plan.is_done() => old.report.clone(),
+            _ => {
+                let graded = self.carry_out(plan, "the reference", &mut None)?;
+                let graded = Graded { files: BTreeMap::new(), ..graded };
+                self.store.save_reference(&graded)?;
+                graded.report
+            }
+        };
+        let failed = report.tests.into_iter().filter(|test| test.status == Status::Fail);
+        Ok(failed.map(|test| ReferenceFailure { test: test.name, message: test.message }).collect())
     }
 
     fn grade(&self, lane: &mut Lane, index: usize) -> Result<Tally, Fault> {
@@ -107,38 +131,35 @@ impl Grading<'_> {
         if plan.is_done() {
             return Ok(tally);
         }
-        let Plan { submission, hash, keys, old, known } = plan;
-        let mut report = match &submission {
+        let graded = self.carry_out(plan, &self.download.students[index].id, lane)?;
+        let tests = graded.report.tests.iter();
+        tally.errors = tests.filter(|test| test.status == Status::Error).count();
+        self.store.save_graded(&graded)?;
+        Ok(tally)
+    }
+
+    fn carry_out(&self, plan: Plan, student: &str, lane: &mut Lane) -> Result<Graded, Fault> {
+        let Plan { submission, hash, keys, known, .. } = plan;
+        let report = match &submission {
             Ok(submission) => self.run_tests(lane, submission, known)?,
             // Work that cannot be read goes to a marker, since a zero might be unjust.
             Err(problem) => engine::ungraded(self.assignment, Status::Manual, problem),
         };
-        // The runs that left these notes may not have been repeated.
-        if tally.reused > 0
-            && let Some(old) = old
-        {
-            for note in old.report.notes {
-                if !report.notes.contains(&note) {
-                    report.notes.push(note);
-                }
-            }
-        }
         let main_file = &self.assignment.spec.files[0];
         let lacks = match &submission {
             Ok(work) if work.resolve(main_file).is_none() => Some(main_file.clone()),
             _ => None,
         };
-        tally.errors = report.tests.iter().filter(|test| test.status == Status::Error).count();
-        self.store.save_graded(&Graded {
+        Ok(Graded {
             format: FORMAT,
-            student: self.download.students[index].id.clone(),
+            student: student.to_owned(),
             submission: hash,
             keys,
+            digests: self.digests_of(&report),
             report,
             lacks,
             files: submission.as_ref().map(readable_files).unwrap_or_default(),
-        })?;
-        Ok(tally)
+        })
     }
 
     fn run_tests(
@@ -160,15 +181,28 @@ impl Grading<'_> {
         let worker = worker.as_mut().map_err(|fault| fault.clone());
         engine::grade(self.assignment, submission, worker, &self.assignment.all_tests(), known)
     }
-}
 
-/// The old results that still hold, by the index that each test has now. A fault is never reused.
-fn reusable(old: &Graded, keys: &[Hash]) -> BTreeMap<usize, TestResult> {
-    let find = |(index, key): (usize, &Hash)| {
-        let test = old.report.tests.get(old.keys.iter().position(|old| old == key)?)?;
-        (test.status != Status::Error).then(|| (index, test.clone()))
-    };
-    keys.iter().enumerate().filter_map(find).collect()
+    fn digests_of(&self, report: &Report) -> Vec<Option<Hash>> {
+        report.tests.iter().map(|test| self.digests.of(&test.diagnosis.dependencies)).collect()
+    }
+
+    /// The old results that still hold, by the index that each test has now. A fault is never reused.
+    fn reusable(&self, old: &Graded, keys: &[Hash]) -> BTreeMap<usize, TestResult> {
+        let mut known = BTreeMap::new();
+        for (index, (key, test)) in keys.iter().zip(&self.assignment.tests).enumerate() {
+            let Some(place) = old.keys.iter().position(|old| old == key) else { continue };
+            if let (Some(result), Some(&digest)) =
+                (old.report.tests.get(place), old.digests.get(place))
+                && result.status != Status::Error
+                && digest.is_some()
+                && digest == self.digests.of(&result.diagnosis.dependencies)
+                && test.after.iter().all(|earlier| known.contains_key(earlier))
+            {
+                known.insert(index, result.clone());
+            }
+        }
+        known
+    }
 }
 
 /// The smallest files come first, so that one large file does not crowd out the others.

@@ -3,6 +3,7 @@
 //! A [`Run`] grades a download into a results folder, and [`merge()`] joins the folders of shards.
 //! Both end by publishing a [`Class`], which [`Class::open`] reads back for marking and export.
 
+mod dependencies;
 mod diagnoses;
 mod enrol;
 mod export;

@@ -8,6 +8,7 @@ use super::Class;
 use super::marks::MARKS;
 use super::student_grade::{State, StudentGrade};
 use crate::result::{Reason, Status};
+use crate::text::clip;
 
 #[derive(Serialize)]
 pub struct Overview {
@@ -78,7 +79,8 @@ fn median(sorted: &[f64]) -> Option<f64> {
 }
 
 fn concerns(class: &Class) -> Vec<Concern> {
-    let mut concerns = grader_failures(class);
+    let mut concerns = vec![reference_failures(class)];
+    concerns.extend(grader_failures(class));
     concerns.extend(suspect_tests(class));
     concerns.extend([
         Concern::new("Handed in nothing.", labels(class, |grade| grade.state == State::Missing)),
@@ -107,6 +109,17 @@ fn concerns(class: &Class) -> Vec<Concern> {
 
 fn labels(class: &Class, is_meant: impl Fn(&StudentGrade) -> bool) -> Vec<String> {
     class.grades.iter().filter(|grade| is_meant(grade)).map(|grade| grade.student.label()).collect()
+}
+
+/// It has no names if the reference passes, or is not at hand.
+pub fn reference_failures(class: &Class) -> Concern {
+    let failures = class.record.reference_failures.iter();
+    Concern::new(
+        "The reference fails these tests, so right work may fail them too. Run `gradelark record`, or mend them.",
+        failures
+            .map(|failure| format!("{}: {}", failure.test, clip(&failure.message, 200)))
+            .collect(),
+    )
 }
 
 /// One concern for each way in which the grader failed.

@@ -29,6 +29,14 @@ pub struct Record {
     pub tests: Vec<TestInfo>,
     pub entries: Vec<Entry>,
     pub unclaimed: Vec<Unclaimed>,
+    #[serde(default)]
+    pub reference_failures: Vec<ReferenceFailure>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct ReferenceFailure {
+    pub test: String,
+    pub message: String,
 }
 
 impl Record {
@@ -75,6 +83,9 @@ pub struct Graded {
     pub submission: Hash,
     /// [`TestInfo::key_for`] of each test.
     pub keys: Vec<Hash>,
+    /// For each test, a hash of the files that its checker read. `None` is never reused.
+    #[serde(default)]
+    pub digests: Vec<Option<Hash>>,
     pub report: Report,
     /// The spec's first file, if the work has none of that name.
     pub lacks: Option<String>,

@@ -1,11 +1,13 @@
 //! One run of `grade`. Each step consumes the one before:
 //!
-//! 1. [`Run::begin`] reads the download and the lists of students, and locks the results folder.
+//! 1. [`Run::begin`] reads the download and the lists of students, locks the results folder
+//!    and tries the reference.
 //! 2. [`Run::grade_here`] or [`Run::grade_on_slurm`] stores a result for each submission.
 //! 3. [`GradedRun::finish`] publishes the class, and gives up the lock.
 
 use std::path::{Path, PathBuf};
 
+use super::dependencies::Digests;
 use super::grading::{self, Grading};
 use super::locked_folder::LockedFolder;
 use super::moves::Changes;
@@ -98,6 +100,7 @@ impl<'a> Run<'a> {
             settings,
             tests: grading::describe_tests(assignment, launch)?,
             unclaimed: download.unclaimed.clone(),
+            reference_failures: Vec::new(),
         };
         let role = match scope {
             Scope::Class => Role::Class(LockedFolder::begin(out, &record, on_wait)?),
@@ -108,7 +111,11 @@ impl<'a> Run<'a> {
             }
             Scope::Task(part) => Role::Task(part),
         };
-        Ok(Self { request, download, record, store, role })
+        let mut run = Self { request, download, record, store, role };
+        if !matches!(scope, Scope::Task(_)) {
+            run.record.reference_failures = run.grading().check_reference()?;
+        }
+        Ok(run)
     }
 
     /// How many submissions are this run's to grade.
@@ -151,6 +158,7 @@ impl<'a> Run<'a> {
             download: &self.download,
             store: &self.store,
             tests: &self.record.tests,
+            digests: Digests::new(&self.request.assignment.spec.folder),
         }
     }
 }

@@ -19,6 +19,7 @@ const RECORD: &str = "class.json";
 pub const GRADES: &str = "grades.csv";
 pub const INDEX: &str = "index.html";
 pub const FEEDBACK: &str = "feedback";
+const REFERENCE: &str = "reference.json";
 const RESULTS: &str = "results";
 const DRAFTS: &str = ".drafts";
 
@@ -195,6 +196,14 @@ impl Store {
             &json(&ResultFile::of(graded)),
             Durability::Cached,
         )
+    }
+
+    pub fn reference(&self) -> Option<Graded> {
+        Some(self.read::<ResultFile<Graded>>(REFERENCE)?.into_graded())
+    }
+
+    pub fn save_reference(&self, graded: &Graded) -> Result<(), Fault> {
+        self.write(REFERENCE, &json(&ResultFile::of(graded)))
     }
 
     pub fn result_time(&self, student: &str) -> Option<SystemTime> {

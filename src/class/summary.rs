@@ -35,8 +35,14 @@ impl Summary {
 
     pub fn text(&self, class: &Class) -> String {
         let Overview { submissions, mean, median, concerns } = &self.overview;
-        let mut lines =
-            vec![format!("{}: {}", class.record.title, count(*submissions, "submission"))];
+        let leading = usize::from(!class.record.reference_failures.is_empty());
+        let (leading, concerns) = concerns.split_at(leading);
+        let mut lines = Vec::new();
+        for concern in leading {
+            lines.extend(describe_concern(concern));
+            lines.push(String::new());
+        }
+        lines.push(format!("{}: {}", class.record.title, count(*submissions, "submission")));
         if let Some(tally) = self.tests {
             lines.push(tally.to_string());
         }
@@ -51,12 +57,9 @@ impl Summary {
             lines.extend([String::new(), format!("{} moved:", count(self.moved.len(), "score"))]);
             lines.extend(self.moved.iter().map(describe_move));
         }
-        for Concern { text, names } in concerns {
-            lines.extend([String::new(), text.clone()]);
-            lines.extend(names.iter().take(MOST_NAMES).map(|name| format!("  - {name}")));
-            if names.len() > MOST_NAMES {
-                lines.push(format!("  and {} more, in {INDEX}", names.len() - MOST_NAMES));
-            }
+        for concern in concerns {
+            lines.push(String::new());
+            lines.extend(describe_concern(concern));
         }
         lines.push(String::new());
         for (what, name) in [("Grades", GRADES), ("Class page", INDEX), ("Feedback", FEEDBACK)] {
@@ -71,6 +74,15 @@ impl Summary {
         }
         lines.iter().map(|line| log_line(line)).collect()
     }
+}
+
+fn describe_concern(Concern { text, names }: &Concern) -> Vec<String> {
+    let mut lines = vec![text.clone()];
+    lines.extend(names.iter().take(MOST_NAMES).map(|name| format!("  - {name}")));
+    if names.len() > MOST_NAMES {
+        lines.push(format!("  and {} more, in {INDEX}", names.len() - MOST_NAMES));
+    }
+    lines
 }
 
 fn describe_move(moved: &Move) -> String {

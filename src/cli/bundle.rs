@@ -46,7 +46,11 @@ impl Bundle {
             }
             Target::Gradescope => {
                 let next = "Upload it under Configure Autograder. It holds every test: keep it from students.";
-                (bundle::for_gradescope(&assignment, self.binary.as_deref())?, next.to_owned())
+                let launch = python.launch(&assignment, &[])?;
+                (
+                    bundle::for_gradescope(&assignment, &launch, self.binary.as_deref())?,
+                    next.to_owned(),
+                )
             }
         };
         packed.write(&self.out)?;

@@ -73,9 +73,11 @@ impl Check {
             }
         };
         let mut worker = python.worker(assignment, std::slice::from_ref(&self.submission));
-        let worker = worker.as_mut().map_err(|fault| fault.clone());
-        let mut report =
-            engine::grade(assignment, &submission, worker, &chosen, Default::default())?;
+        let lent = worker.as_mut().map_err(|fault| fault.clone());
+        let mut report = engine::grade(assignment, &submission, lent, &chosen, Default::default())?;
+        if let Ok(worker) = &mut worker {
+            engine::compare_with_reference(assignment, worker, &mut report)?;
+        }
         for test in &mut report.tests {
             if test.hidden && !self.show_hidden {
                 test.conceal();

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{Exit, Format, PythonOptions, print};
 use crate::fault::{Fault, Problem};
+use crate::limits::Limits;
 use crate::result::Isolation;
 use crate::sandbox::Mechanisms;
 
@@ -59,6 +60,12 @@ impl Findings {
             can_grade: false,
             problems: protections.gaps().into_iter().map(str::to_owned).collect(),
         };
+        let shortfalls = worker.shortfalls(&Limits { processes: 1, ..Limits::default() });
+        self.problems.extend(
+            shortfalls.iter().map(|shortfall| {
+                format!("Some tests may get no score, because {}", shortfall.words)
+            }),
+        );
         worker.run_canary()
     }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Exit, Format, PythonOptions, choose_tests, complain, print, wants_colour};
 use crate::assignment::Assignment;
+use crate::author::bundle::warnings_on_provided;
 use crate::engine;
 use crate::fault::{OrFault, Problem};
 use crate::kinds::{Finding, Overwrite, Recorder, Refusal, Test};
@@ -69,6 +70,7 @@ impl Record {
         summary
             .notes
             .extend(runner.notes.take().iter().map(|note| format!("In the reference: {note}")));
+        summary.notes.extend(warnings_on_provided(&assignment, &reference));
         for (document, text) in &recorder.into_changes(&assignment.spec.document) {
             if !self.check {
                 document.write(text).or_setup(&format!("write {}", document.path.display()))?;

@@ -119,7 +119,7 @@ fn print_or_return(expected: &Outcome, seen: &Observation, matching: &Matching) 
             )
         });
     }
-    let shown = Printed { text: printed_form(got), prompt: String::new() };
+    let shown = Printed { text: printed_form(got), ..Printed::default() };
     let is_returned = *wanted == Value::None
         && *got != Value::None
         && !pattern.is_blank()
@@ -142,7 +142,8 @@ fn wrong_text(
     let expected = &outcome.printed[inputs];
     let before_read = inputs < outcome.typed.len();
     let fits = |text: &str, mode| {
-        let printed = Printed { text: text.to_owned(), prompt: printed.prompt.clone() };
+        let printed =
+            Printed { text: text.to_owned(), prompt: printed.prompt.clone(), ..Printed::default() };
         text_mismatch(expected, &printed, before_read, &Matching { mode, ..*matching }).is_none()
     };
     let (shows, showed) =

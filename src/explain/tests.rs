@@ -2,10 +2,10 @@ use super::*;
 use crate::files::Files;
 use crate::judge::nearest;
 use crate::language::format_of;
-use crate::limits::{Limit, Limits};
+use crate::limits::Limit;
 use crate::observation::{Observation, Stop};
 use crate::result::Location;
-use crate::spec::{Document, Load, Spec};
+use crate::spec::{Document, Spec};
 use crate::transcript::Transcript;
 use crate::value::Value;
 
@@ -30,16 +30,7 @@ fn verdict_on(printed: &str, end: End) -> Verdict {
     let document = Document { text: "format = 1\nfiles = ['a.py']".into(), ..Document::default() };
     let (spec, _) = Spec::parse(&document, format_of).unwrap();
     let files = Files::from([("a.py".to_owned(), b"def f():\n    g()\n    h()\n".to_vec())]);
-    let settings = RunSettings {
-        module: "a.py".into(),
-        before: None,
-        setup: None,
-        stdin: None,
-        load: Load::Forgiving,
-        seed: None,
-        watches_window: false,
-        limits: Limits::default(),
-    };
+    let settings = RunSettings { module: "a.py".into(), ..RunSettings::default() };
     let explainer = Explainer {
         submission: &Submission::of(files, &spec.layout()),
         settings: &settings,

@@ -3,6 +3,8 @@
 pub mod drawing;
 mod hole;
 mod odds;
+mod pairing;
+mod piped;
 mod prompt;
 mod text;
 mod units;
@@ -10,11 +12,12 @@ mod value;
 mod walk;
 
 use crate::observation::{End, ExceptionKind, Observation, Printed};
-use crate::spec::{Matching, Mode};
+use crate::spec::{Exit, Matching, Mode};
 use crate::transcript::{Ending, Outcome, Pattern};
 use crate::value::Value;
 
 pub use odds::{FALSE_FAILURE, Found, Sampling, Tally, WrongOdds};
+pub use piped::{looks_prompted, recorded_prompts};
 pub use text::Mismatch;
 pub use value::same_value;
 pub use walk::{Walk, approximately};
@@ -93,6 +96,26 @@ pub fn text_mismatch(
     before_read: bool,
     matching: &Matching,
 ) -> Option<Mismatch> {
+    let mismatch = mismatch_as_printed(expected, printed, before_read, matching)?;
+    let message = &printed.exit_message;
+    if let Some(start) = printed.text.rfind(message).filter(|_| !message.is_empty()) {
+        let mut without_message = printed.clone();
+        without_message.text.replace_range(start..start + message.len(), "");
+        without_message.piped_reads.retain(|read| read.at <= start);
+        mismatch_as_printed(expected, &without_message, before_read, matching)?;
+    }
+    Some(mismatch)
+}
+
+fn mismatch_as_printed(
+    expected: &Pattern,
+    printed: &Printed,
+    before_read: bool,
+    matching: &Matching,
+) -> Option<Mismatch> {
+    if !matching.prompts && !printed.piped_reads.is_empty() {
+        return piped::mismatch(expected, printed, matching);
+    }
     if matching.prompts || !before_read {
         return text::mismatch(expected, &printed.text, matching);
     }
@@ -109,6 +132,10 @@ pub fn text_mismatch(
 
 pub fn same_ending(expected: &Ending, end: &End, matching: &Matching) -> bool {
     match (expected, end) {
+        (
+            Ending::Exit(_) | Ending::Value(Value::None),
+            End::Exited(_) | End::Returned(Value::None),
+        ) if matching.exit == Exit::Any => true,
         (Ending::Value(expected), End::Returned(value)) => same_value(expected, value, matching),
         (Ending::Raised { name, message }, End::Raised(exception)) => {
             let mode = if matching.mode == Mode::Words { Mode::Words } else { Mode::Text };

@@ -104,7 +104,7 @@ fn numbers_are_compared_by_value_and_in_order() {
 fn a_prompt_is_ignored_however_it_was_printed() {
     let matching = Matching { prompts: false, ..Matching::default() };
     let accepts = |notation: &str, text: &str, prompt: &str| {
-        let printed = Printed { text: text.into(), prompt: prompt.into() };
+        let printed = Printed { text: text.into(), prompt: prompt.into(), ..Printed::default() };
         text_mismatch(&pattern(notation), &printed, true, &matching).is_none()
     };
     for (text, prompt) in [

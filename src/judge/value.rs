@@ -1,18 +1,15 @@
 //! Compares values. The student's `__eq__` has no say.
 
-use std::collections::HashMap;
-
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, ToPrimitive};
 
+use super::pairing::pair_off;
 use crate::spec::Matching;
 use crate::value::Value;
 
-const TOLERANCE_FLOOR: f64 = 1e-12;
-
 pub fn same_value(expected: &Value, got: &Value, matching: &Matching) -> bool {
     let same = |expected: &Value, got: &Value| same_value(expected, got, matching);
-    let close = |expected: f64, got: f64| close(expected, got, matching.tolerance);
+    let close = |expected: f64, got: f64| close(expected, got, matching);
     let as_int = |truth: &bool| Value::Int(u8::from(*truth).into());
     match (expected, got.content()) {
         (Value::Any, _) => true,
@@ -28,7 +25,7 @@ pub fn same_value(expected: &Value, got: &Value, matching: &Matching) -> bool {
             got.to_f64().is_some_and(|got| got.is_finite() && close(*expected, got))
         }
         (Value::Complex(a, b), Value::Complex(c, d)) => {
-            let allowed = (matching.tolerance * a.hypot(*b)).max(TOLERANCE_FLOOR);
+            let allowed = allowed_error(a.hypot(*b), matching);
             close(*a, *c) && close(*b, *d) || (a - c).hypot(b - d) <= allowed
         }
         (Value::Complex(real, imaginary), got) if *imaginary == 0.0 => {
@@ -62,46 +59,15 @@ fn whole(number: f64) -> Option<BigInt> {
     if number.fract() == 0.0 { BigInt::from_f64(number) } else { None }
 }
 
-fn close(expected: f64, got: f64, tolerance: f64) -> bool {
+fn close(expected: f64, got: f64, matching: &Matching) -> bool {
     if !expected.is_finite() {
         return expected == got || expected.is_nan() && got.is_nan();
     }
-    (expected - got).abs() <= (tolerance * expected.abs()).max(TOLERANCE_FLOOR)
+    (expected - got).abs() <= allowed_error(expected.abs(), matching)
 }
 
-/// Whether each expected item has a partner of its own. Equal keys pair first, which keeps large
-/// collections fast, and wildcards last, so that they take only what is left.
-fn pair_off<T>(
-    expected: &[T],
-    got: &[T],
-    key: fn(&T) -> &Value,
-    same: impl Fn(&T, &T) -> bool,
-) -> bool {
-    if expected.len() != got.len() {
-        return false;
-    }
-    let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
-    for (index, item) in got.iter().enumerate() {
-        by_key.entry(key(item).literal()).or_default().push(index);
-    }
-    let mut free = vec![true; got.len()];
-    let mut unpaired = Vec::new();
-    for item in expected {
-        let with_equal_key = by_key.get(&key(item).literal()).into_iter().flatten();
-        match with_equal_key.copied().find(|&index| free[index] && same(item, &got[index])) {
-            Some(index) => free[index] = false,
-            None => unpaired.push(item),
-        }
-    }
-    unpaired
-        .sort_by_key(|item| key(item).holds(&|part| matches!(part, Value::Any | Value::OfType(_))));
-    for item in unpaired {
-        match (0..got.len()).find(|&index| free[index] && same(item, &got[index])) {
-            Some(index) => free[index] = false,
-            None => return false,
-        }
-    }
-    true
+fn allowed_error(size: f64, matching: &Matching) -> f64 {
+    (matching.tolerance * size).max(matching.absolute_tolerance)
 }
 
 /// Compares numbers found in printed text. A whole number is exact, as a returned one is.
@@ -121,7 +87,7 @@ pub fn same_number(expected: &str, got: &str, matching: &Matching) -> bool {
     let (Ok(expected), Ok(got)) = (expected.parse::<f64>(), got.parse::<f64>()) else {
         return false;
     };
-    if is_exact { expected == got } else { close(expected, got, matching.tolerance) }
+    if is_exact { expected == got } else { close(expected, got, matching) }
 }
 
 /// The sign and digits of a whole number, without the zeros that change nothing.

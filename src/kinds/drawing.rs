@@ -11,7 +11,7 @@ use super::reading::number;
 use super::reading::{ReadKind, Reading};
 use super::recording::Recorder;
 use super::recording::{Finding, Overwrite, old_snapshot};
-use super::steps::StepRunner;
+use super::steps::{DEPENDS_ON_THE_DATE, StepRunner, denial, far_apart_dates};
 use crate::diagnostic::Diagnostic;
 use crate::drawing::{self, Window, svg};
 use crate::fault::Fault;
@@ -102,6 +102,7 @@ impl Kind for Drawing {
         if drawn.is_random && test.run.seed.is_none() {
             return Err(Fault::Spec("the reference draws random numbers, so its picture would fail right programs; use a checker, or write out a `seed`".into()));
         }
+        self.refuse_if_not_its_own(&drawn.window, test, runner)?;
         let old = old_snapshot(runner.spec, &self.snapshot)?;
         if old.text.starts_with(&self.snapshot.header)
             && let Ok(recorded) = read_window(&old)
@@ -163,6 +164,30 @@ impl Drawing {
                 self.evidence(),
             )),
         })
+    }
+
+    /// A fault of the spec, if the picture is the sandbox's doing or the day's.
+    fn refuse_if_not_its_own(
+        &self,
+        today: &Window,
+        test: &Test,
+        runner: &mut Runner,
+    ) -> Result<(), Fault> {
+        for conditions in far_apart_dates() {
+            let drawn = runner
+                .under(conditions, |runner| runner.retrying(|runner| self.draw(test, runner)))?;
+            if let Some(denied) = runner.worker.incidents().denied() {
+                let objection = denial(denied);
+                return Err(Fault::Spec(format!("{}; {}", objection.why, objection.mend)));
+            }
+            let is_same =
+                drawn.is_ok_and(|drawn| self.compare(today, &drawn.window).status != Status::Fail);
+            if !is_same && test.run.now.is_none() {
+                let (why, mend) = DEPENDS_ON_THE_DATE;
+                return Err(Fault::Spec(format!("{why}; {mend}")));
+            }
+        }
+        Ok(())
     }
 
     fn compare(&self, expected: &Window, got: &Window) -> Verdict {

@@ -12,7 +12,7 @@ use super::kind::{Examines, Input, Kind, Test};
 use super::reading::{ReadKind, Reading};
 use super::recording::Recorder;
 use super::recording::old_snapshot;
-use super::steps::{Filled, Steps, fill_in};
+use super::steps::{self, Filled, fill_in};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::language::python::Checks;
@@ -27,8 +27,8 @@ const TIME: Duration = Duration::from_secs(30);
 pub struct Generated {
     expression: String,
     snapshot: Snapshot,
-    /// There are none in a spec that was loaded for recording.
-    steps: Steps,
+    /// It is empty in a spec that was loaded for recording.
+    transcript: Transcript,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -49,7 +49,7 @@ impl ReadKind for Generated {
             Some(document) => document.transcript(&document.text, &document.whole())?,
             None => Transcript::default(),
         };
-        Ok(Some(Self { expression, snapshot, steps: Steps::new(transcript) }))
+        Ok(Some(Self { expression, snapshot, transcript }))
     }
 }
 
@@ -89,11 +89,11 @@ impl Kind for Generated {
     }
 
     fn judge(&self, test: &Test, runner: &mut Runner) -> Result<Verdict, Fault> {
-        self.steps.judge(test, runner)
+        steps::judge(test, runner, self.steps())
     }
 
     fn steps(&self) -> &[Step] {
-        &self.steps.transcript.steps
+        &self.transcript.steps
     }
 }
 
@@ -107,12 +107,10 @@ enum Answer {
 impl Generated {
     /// What the expression yields.
     fn bare_steps(&self, test: &Test, runner: &mut Runner) -> Result<Transcript, Fault> {
-        let mut host = runner.worker.take_host()?;
+        let mut host = runner.worker.start_host()?;
         let checks = Checks::from(&runner.spec.checks);
         host.begin(&json!({ "expression": self.expression, "checks": checks, "seed": test.run.seed.unwrap_or_default() }), TIME)?;
-        let answer = host.receive()?;
-        runner.worker.return_host(host);
-        let steps = match answer {
+        let steps = match host.receive()? {
             Answer::Steps { steps } if steps.is_empty() => {
                 return Err(Fault::Spec("`generate` yields no steps".into()));
             }

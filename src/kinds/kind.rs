@@ -5,11 +5,13 @@ use std::ops::Range;
 use super::recording::{Finding, Recorder, RefusalKind};
 use crate::explain::Explainer;
 use crate::fault::Fault;
+use crate::files::Files;
 use crate::result::{Location, Status, Verdict};
+use crate::sandbox::{Shortfall, check_interrupt};
 use crate::spec::snapshot::Snapshot;
 use crate::spec::{Budget, Credit, Document, Matching, Random, RunSettings};
 use crate::transcript::Step;
-use crate::worker::Runner;
+use crate::worker::{Conditions, Runner};
 
 pub struct Test {
     pub name: String,
@@ -33,7 +35,8 @@ pub struct Test {
 pub trait Kind: Send + Sync {
     fn examines(&self) -> Examines<'_>;
 
-    /// All that its result depends on in the spec's folder, beside its own table and `provided/`.
+    /// All that its result depends on in the spec's folder, beside its own table, its `provide` and
+    /// `provided/`.
     /// This one answer decides both when a regrade runs it again and what a bundle packs for it.
     fn inputs(&self) -> Vec<Input<'_>>;
 
@@ -82,8 +85,10 @@ pub enum Examines<'a> {
 
 pub enum Input<'a> {
     Snapshot(&'a Snapshot),
-    /// A function of `checks.py`, with all that it uses.
+    /// A function of `checks.py`. What else it reads is seen when it runs.
     Checker(&'a str),
+    /// Files of the spec's folder, by their paths there.
+    Beside(&'a Files),
     /// Files that may lie anywhere. `key` leads through the test's table to the value that names them.
     Files {
         key: &'static [&'static str],
@@ -103,9 +108,14 @@ impl Test {
         {
             return Ok(failure.clone());
         }
+        runner.worker.forget_incidents();
         let mut verdict = self.kind.judge(self, runner)?;
-        if verdict.status == Status::Fail {
-            runner.check_machine(&self.run.limits)?;
+        // Reading source gives up on Ctrl-C, and what it then says must not be kept.
+        check_interrupt()?;
+        // A student's own tests also earn points by a run's going wrong.
+        if verdict.status == Status::Fail || examines == Examines::OwnTests {
+            verdict.notes.extend(denial_note(runner).filter(|_| verdict.status == Status::Fail));
+            self.check_machine(runner)?;
         }
         if verdict.location.is_none() {
             let file = runner.submission.resolve(&self.run.module);
@@ -114,13 +124,30 @@ impl Test {
         Ok(verdict)
     }
 
+    /// A fault, unless this machine could have passed right work where these runs failed.
+    fn check_machine(&self, runner: &mut Runner) -> Result<(), Fault> {
+        let limits = &self.run.limits;
+        runner.worker.check_incidents(limits)?;
+        if runner.worker.shortfalls(limits).iter().any(Shortfall::can_be_caught) {
+            let traced = Conditions { is_traced: true, ..runner.conditions };
+            runner.under(traced, |runner| self.kind.judge(self, runner))?;
+            runner.worker.check_incidents(limits)?;
+        }
+        runner.worker.run_canary()
+    }
+
     /// Runs the reference, which the runner holds, and returns what that showed.
     pub fn record(
         &self,
         runner: &mut Runner,
         recorder: &mut Recorder,
     ) -> Result<Vec<Finding>, Fault> {
-        match self.kind.record(self, runner, recorder) {
+        runner.worker.forget_incidents();
+        let recorded = self.kind.record(self, runner, recorder);
+        if !matches!(recorded, Err(Fault::Interrupted)) {
+            runner.worker.check_incidents(&self.run.limits)?;
+        }
+        match recorded {
             Err(Fault::Spec(message)) => {
                 let diagnostic = runner.spec.document.error(self.span.clone(), message);
                 recorder.refuse(RefusalKind::Other, diagnostic);
@@ -161,6 +188,11 @@ impl Test {
         self.kind.steps()
     }
 
+    /// Whether a students' bundle holds it.
+    pub fn is_public(&self) -> bool {
+        !self.hidden && self.kind.gives_away().is_none()
+    }
+
     pub fn rubric(&self) -> Option<&str> {
         if let Examines::Rubric(rubric) = self.kind.examines() { Some(rubric) } else { None }
     }
@@ -171,4 +203,9 @@ impl Test {
             self.kind.inputs().iter().any(|input| matches!(input, Input::Snapshot(_)));
         has_snapshot || !self.steps().is_empty()
     }
+}
+
+fn denial_note(runner: &Runner) -> Option<String> {
+    let denied = runner.worker.incidents().denied()?;
+    Some(format!("The sandbox denied your code {denied}."))
 }

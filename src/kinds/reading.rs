@@ -84,7 +84,7 @@ impl Reading<'_> {
         let name = self.name.get_ref();
         let mut snapshot = Snapshot {
             path: snapshot::path(name, self.snapshot_names),
-            header: snapshot::header(name, made_by, self.run.seed, self.random),
+            header: snapshot::header(name, made_by, self.run, self.random),
             recorded: None,
         };
         if self.snapshots == Snapshots::Ignore {

@@ -78,7 +78,11 @@ impl Kind for Rules {
         let mut found = Vec::new();
         let mut kept = 0;
         for rule in &self.0 {
-            let breaches = breaches(runner, rule, rule.file.as_ref().unwrap_or(&test.run.module))?;
+            let file = rule.file.as_ref().unwrap_or(&test.run.module);
+            let Some(breaches) = breaches(runner, rule, file)? else {
+                let message = format!("{file} is too tangled to check, so a marker will read it.");
+                return Ok(Verdict::manual(Reason::Undecidable, message));
+            };
             kept += usize::from(breaches.is_empty());
             found.extend(breaches);
         }
@@ -108,21 +112,26 @@ impl Kind for Rules {
     }
 }
 
-fn breaches(runner: &mut Runner, rule: &Rule, wanted: &str) -> Result<Vec<Explanation>, Fault> {
+/// `None` if there is no telling.
+fn breaches(
+    runner: &mut Runner,
+    rule: &Rule,
+    wanted: &str,
+) -> Result<Option<Vec<Explanation>>, Fault> {
     let submission = runner.submission;
     let Some(file) = submission.resolve(wanted) else {
-        return Ok(vec![explain::missing_file(submission, wanted)]);
+        return Ok(Some(vec![explain::missing_file(submission, wanted)]));
     };
     let salvaged = runner.salvage(file)?;
     // Layout can be judged in any text, and what is forbidden can hide in a part that is broken.
     let is_about_whole_file = rule.within.is_empty();
-    let text = if is_about_whole_file {
-        submission.source(file).unwrap_or_default()
-    } else {
-        salvaged.text
+    let whole = is_about_whole_file.then(|| submission.source(file).unwrap_or_default());
+    let syntax = match whole.map(|text| language::parse_or_default(file, text)) {
+        Some(syntax) if syntax.is_parsed() => syntax,
+        Some(_) => language::parse_or_default(file, salvaged.masked),
+        None => language::parse_or_default(file, salvaged.text),
     };
-    let found =
-        language::parse_or_default(file, text).breaches(rule, file, submission, runner.spec);
+    let found = syntax.breaches(rule, file, submission, runner.spec);
     let is_about_code = !(rule.require.is_empty() && rule.forbid.is_empty());
     if is_about_whole_file
         && is_about_code
@@ -134,9 +143,10 @@ fn breaches(runner: &mut Runner, rule: &Rule, wanted: &str) -> Result<Vec<Explan
     let driver = runner.drivers.for_file(file)?;
     let explained = found.into_iter().map(|breach| match breach {
         Breach::Broken(message, line) => {
-            Explanation { reason: Reason::BrokenRule, message: message.into(), line }
+            Some(Explanation { reason: Reason::BrokenRule, message, line })
         }
-        Breach::Missing(name) => driver.missing_name(file, &name),
+        Breach::Missing(name) => Some(driver.missing_name(file, &name)),
+        Breach::Undecidable => None,
     });
     Ok(explained.collect())
 }

@@ -1,6 +1,7 @@
 //! Reads each `[[test]]`, and applies `[defaults]` to it.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use toml::Spanned;
 
@@ -8,11 +9,12 @@ use super::KINDS;
 use super::kind::{Kind, Test};
 use super::reading::{Reading, Snapshots, number};
 use crate::diagnostic::Diagnostic;
+use crate::files::Files;
 use crate::language;
 use crate::limits::Limits;
 use crate::spec::raw::RawTest;
 use crate::spec::{Budget, Document, Matching, RunSettings, Size, Spec, Table, TestTables};
-use crate::text::{list, show_bytes};
+use crate::text::{list, mentions, show_bytes};
 
 const MEMORY: RangeInclusive<u64> = 32 << 20..=64 << 30;
 const OUTPUT: RangeInclusive<u64> = 1..=16 << 20;
@@ -31,11 +33,14 @@ pub fn read_tests(
         }
     }
     let names = raws.iter().filter_map(|raw| raw.name.as_ref());
+    let usual_provide =
+        defaults.provide.as_ref().map(|names| spec.files_named(names)).transpose()?;
     let mut reader = TestReader {
         spec,
         document: &spec.document,
         defaults: &defaults,
         default_table: &tables.defaults,
+        usual_provide: Arc::new(usual_provide.unwrap_or_default()),
         names: names.map(|name| name.get_ref().as_str()).collect(),
         snapshots,
         snapshot_names: Vec::new(),
@@ -63,6 +68,8 @@ struct TestReader<'a> {
     document: &'a Document,
     defaults: &'a RawTest,
     default_table: &'a Table<'a>,
+    /// The files of `provide` under `[defaults]`.
+    usual_provide: Arc<Files>,
     /// Of all the tests.
     names: Vec<&'a str>,
     snapshots: Snapshots,
@@ -85,6 +92,9 @@ impl TestReader<'_> {
             mode: key!(mode).unwrap_or(usual.mode),
             prompts: key!(prompts).unwrap_or(usual.prompts),
             tolerance: number(document, "tolerance", key!(tolerance))?.unwrap_or(usual.tolerance),
+            absolute_tolerance: number(document, "absolute_tolerance", key!(absolute_tolerance))?
+                .unwrap_or(usual.absolute_tolerance),
+            exit: key!(exit).unwrap_or(usual.exit),
             strict_types: key!(strict_types).unwrap_or(usual.strict_types),
         };
         let module = key!(module).map_or_else(|| self.spec.files[0].clone(), Spanned::into_inner);
@@ -95,7 +105,14 @@ impl TestReader<'_> {
             stdin: key!(stdin),
             load: key!(load).unwrap_or_default(),
             seed: key!(seed),
+            now: key!(now).map(|now| now.0),
+            provide: match &raw.provide {
+                Some(names) => Arc::new(self.spec.files_named(names)?),
+                None => Arc::clone(&self.usual_provide),
+            },
             watches_window: false,
+            is_traced: false,
+            pipes_by_line: false,
             limits: Limits {
                 time: key!(time).map_or(limits.time, |time| time.0),
                 memory: self.size("memory", key!(memory), MEMORY)?.unwrap_or(limits.memory),
@@ -118,6 +135,7 @@ impl TestReader<'_> {
             snapshot_names: &mut self.snapshot_names,
         };
         let kind = read_kind(table, self.default_table, &mut reading)?;
+        self.refuse_unloadable_module(name, &run, &*kind)?;
         Ok(Test {
             name: name.get_ref().clone(),
             span: name.span(),
@@ -152,6 +170,37 @@ impl TestReader<'_> {
             return Err(error.help("rename one of them"));
         }
         Ok(name)
+    }
+
+    fn refuse_unloadable_module(
+        &self,
+        name: &Spanned<String>,
+        run: &RunSettings,
+        kind: &dyn Kind,
+    ) -> Result<(), Diagnostic> {
+        let module = &run.module;
+        let refuse =
+            |problem: String, help| Err(self.document.error(name.span(), problem).help(help));
+        if run.provide.contains_key(module) {
+            let help = "make the student's file the `module`, and import this one in `setup`";
+            return refuse(format!("{module} is in `provide`, so it cannot be the `module`"), help);
+        }
+        let steps = kind.steps().iter().filter_map(|step| step.action.code());
+        if steps.clone().next().is_none() || language::can_load(module) {
+            return Ok(());
+        }
+        // Steps can still look at such a file, or at what it wrote, by themselves.
+        let mut code = steps.chain(run.before.as_deref()).chain(run.setup.as_deref());
+        if code.any(|code| {
+            mentions(code, "open") || mentions(code, "import") || mentions(code, "__import__")
+        }) {
+            return Ok(());
+        }
+        let help = "run the program in a `$` step, or name another file with `module`";
+        refuse(
+            format!("`>>>` steps are {}, and cannot load {module}", language::DEFAULT.name()),
+            help,
+        )
     }
 
     fn size(

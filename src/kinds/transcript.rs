@@ -9,17 +9,17 @@ use toml::Spanned;
 use super::kind::{Examines, Input, Kind, Test};
 use super::reading::{ReadKind, Reading};
 use super::recording::Recorder;
-use super::steps::{Filled, Steps, fill_in};
+use super::steps::{self, Filled, fill_in};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::result::Verdict;
 use crate::spec::Random;
-use crate::transcript::Step;
+use crate::transcript::{Step, Transcript};
 use crate::worker::Runner;
 
 pub struct Written {
-    steps: Steps,
-    /// The TOML string that holds them.
+    transcript: Transcript,
+    /// The TOML string that holds it.
     span: Range<usize>,
 }
 
@@ -49,7 +49,7 @@ impl ReadKind for Written {
                 test.error(line, "this step gives odds, but the test does not compare them");
             return Err(error.help("add `random = \"odds\"` to the test"));
         }
-        Ok(Some(Self { steps: Steps::new(transcript), span }))
+        Ok(Some(Self { transcript, span }))
     }
 }
 
@@ -74,19 +74,17 @@ impl Kind for Written {
     ) -> Result<(), Fault> {
         let document = &runner.spec.document;
         let locate = |line| document.line_within(&self.span, line);
-        if let Filled::Changed(text) =
-            fill_in(test, &self.steps.transcript, &locate, runner, recorder)?
-        {
+        if let Filled::Changed(text) = fill_in(test, &self.transcript, &locate, runner, recorder)? {
             recorder.rewrite_string(self.span.clone(), text);
         }
         Ok(())
     }
 
     fn judge(&self, test: &Test, runner: &mut Runner) -> Result<Verdict, Fault> {
-        self.steps.judge(test, runner)
+        steps::judge(test, runner, self.steps())
     }
 
     fn steps(&self) -> &[Step] {
-        &self.steps.transcript.steps
+        &self.transcript.steps
     }
 }

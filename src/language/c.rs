@@ -37,8 +37,9 @@ impl Language for C {
     }
 
     fn environment(&self, _limits: &Limits, _folder: &Path) -> Vec<(&'static str, String)> {
-        // The leak checker needs to trace the process, which the sandbox forbids.
-        vec![("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1".into())]
+        // The leak checker needs to trace the process, which the sandbox forbids. Under `now`,
+        // a library of gradelark's is loaded ahead of the sanitizer's.
+        vec![("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1:verify_asan_link_order=0".into())]
     }
 
     /// As the usual `srand(time(NULL))` does.

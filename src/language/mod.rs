@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use drivers::Drivers;
 pub use messages::first_error;
-pub use python::Host;
+pub use python::{Host, Hosts};
 pub use rule::{Breach, Rule};
 pub use runtime::{
     Context, Driver, Examples, Progress, Role, Run, Runtime, Salvaged, Session, Started, UserEvent,
@@ -129,10 +129,6 @@ impl Toolchain {
     pub fn interpreter_version(&self) -> Result<String, Fault> {
         Ok(self.python.interpreter()?.version.clone())
     }
-
-    pub fn start_host(&self) -> Result<Host, Fault> {
-        Host::start(&*self.python.interpreter()?)
-    }
 }
 
 pub fn of_file(path: &str) -> Option<&'static dyn Language> {
@@ -152,6 +148,12 @@ pub fn format_of(path: &str) -> Option<&'static dyn SourceFormat> {
 /// The file that a spec's `module` means.
 pub fn module_file(module: String) -> String {
     if module.contains('.') { module } else { python::file_of(&module) }
+}
+
+/// Whether `>>>` steps can see the names of such a file. A text file may hold any language.
+pub fn can_load(file: &str) -> bool {
+    let runs_steps = of_file(file).is_some_and(|language| !language.interpreters().is_empty());
+    runs_steps || has_extension(file, &["txt", "pyw", "py3", "py*", "*"])
 }
 
 /// The command that has an interpreter run `file`, if its language has one.

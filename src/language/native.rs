@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use jiff::Timestamp;
+
 use super::{LANGUAGES, Progress, Run, Started, Workspace};
 use crate::fault::Fault;
 use crate::limits::Limits;
 use crate::observation::{End, Stop};
 use crate::random::RandomSource;
-use crate::sandbox::{Invocation, Program, ProgramEvent, Status};
+use crate::sandbox::{Incident, Incidents, Invocation, Program, ProgramEvent, Status, signals};
 use crate::text::decode_output;
 use crate::value::Value;
 
@@ -18,12 +20,14 @@ pub struct Request<'a> {
     pub words: &'a [String],
     pub limits: Limits,
     pub seed: i64,
+    pub now: Option<Timestamp>,
     /// All of its input at once. `None` holds a dialogue.
     pub input: Option<&'a [u8]>,
 }
 
 struct NativeRun {
     program: Program,
+    incidents: Incidents,
     folder: String,
     /// All that it has written there, in which a crash is looked for.
     stderr: String,
@@ -46,13 +50,16 @@ pub fn start(workspace: &Workspace, request: &Request) -> Result<Started<dyn Run
         arguments: &request.words[1..],
         environment: environment(workspace, request),
         limits: request.limits,
+        incidents: &workspace.incidents,
         input: request.input,
     };
     let Ok(program) = workspace.sandbox.program(&invocation, &workspace.scratch)? else {
         return Ok(Err(End::stopped(Stop::NotAProgram(name.clone()))));
     };
     let folder = workspace.scratch.work().to_string_lossy().into_owned();
-    Ok(Ok(Box::new(NativeRun { program, folder, stderr: String::new() })))
+    let incidents = workspace.incidents.clone();
+    incidents.add(Incident::Unobserved);
+    Ok(Ok(Box::new(NativeRun { program, incidents, folder, stderr: String::new() })))
 }
 
 /// A command does not say which language it runs, so every language adds what it needs.
@@ -65,6 +72,9 @@ fn environment(workspace: &Workspace, request: &Request) -> Vec<(&'static str, S
     ];
     for language in LANGUAGES {
         variables.extend(language.environment(&request.limits, &workspace.scratch.work()));
+    }
+    if let Some(now) = request.now {
+        variables.extend(workspace.sandbox.clock(now, &workspace.scratch));
     }
     variables
 }
@@ -83,6 +93,9 @@ impl Run for NativeRun {
         let stderr: String = stderr.split_inclusive('\n').map(steady_line).collect();
         self.stderr += &stderr;
         let is_guess = matches!(event, ProgramEvent::Waits { is_guess: true });
+        if let Some(incident) = incident_of(&event) {
+            self.incidents.add(incident);
+        }
         let end = match event {
             ProgramEvent::Waits { .. } => End::Waiting(Vec::new()),
             ProgramEvent::Broke(limit) => End::stopped(Stop::Limit(limit)),
@@ -99,6 +112,17 @@ impl Run for NativeRun {
     /// Dropping the program ends it, and no server is involved that could fail.
     fn close(&mut self) -> Result<(), Fault> {
         Ok(())
+    }
+}
+
+fn incident_of(event: &ProgramEvent) -> Option<Incident> {
+    /// How a shell exits when its program was killed.
+    const KILLED_UNDER_A_SHELL: i32 = 128 + signals::KILL;
+    match *event {
+        ProgramEvent::Ended(Status::Signalled(signal)) => Some(Incident::of_signal(signal)),
+        ProgramEvent::Ended(Status::Exited(KILLED_UNDER_A_SHELL)) => Some(Incident::Killed),
+        ProgramEvent::Ended(Status::Exited(status)) if status != 0 => Some(Incident::Crashed),
+        _ => None,
     }
 }
 

@@ -7,6 +7,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use crate::observation::Frame;
+use crate::result::Message;
 use crate::spec::raw::{Many, many};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -107,8 +108,10 @@ pub enum Comments {
 pub enum Breach {
     /// The name that the rule is about is not defined.
     Missing(String),
+    /// The source is too tangled to tell.
+    Undecidable,
     /// With the line that shows it, if one does.
-    Broken(String, Option<Frame>),
+    Broken(Message, Option<Frame>),
 }
 
 impl<'de> Deserialize<'de> for Feature {

@@ -16,6 +16,7 @@ pub fn steady(submission: &Submission, seen: &mut Observation) {
     if steady_end(submission, &mut seen.end) {
         if let Some(last) = seen.printed.last_mut() {
             keep_start(&mut last.text);
+            last.piped_reads.clear();
         }
         keep_start(&mut seen.stderr);
     }

@@ -8,7 +8,6 @@
 //! | [`Driver`] | submission | compiled code |
 //! | [`Session`], [`Run`] | process | the student's variables |
 
-use std::any::Any;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -23,7 +22,7 @@ use crate::files::Files;
 use crate::observation::{End, Exception};
 use crate::random::RandomSource;
 use crate::result::Notes;
-use crate::sandbox::{Sandbox, Scratch};
+use crate::sandbox::{Incidents, Sandbox, Scratch};
 use crate::spec::{RunSettings, Spec};
 use crate::submission::Submission;
 use crate::transcript::Step;
@@ -33,6 +32,7 @@ pub struct Workspace {
     pub sandbox: Sandbox,
     pub scratch: Scratch,
     pub tools: Tools,
+    pub incidents: Incidents,
 }
 
 /// What a driver needs to start a process for a test.
@@ -67,12 +67,11 @@ pub trait Runtime {
 
 pub trait Driver {
     /// A process in which the test's `module` is loaded and its `setup` has run. `steps` are those
-    /// that will follow, if they are known ahead. `used` is a session that may be loaded afresh.
+    /// that will follow, if they are known ahead.
     fn prepare(
         &mut self,
         context: &mut Context,
         steps: &[Step],
-        used: Option<Box<dyn Session>>,
     ) -> Result<Started<dyn Session>, Fault>;
 
     /// Starts a whole program. `arguments` are those after the name of one of its `interpreters`.
@@ -85,11 +84,6 @@ pub trait Driver {
 
     /// A fault, if a step ended like this because the instructor's `code` is not valid.
     fn check_step(&mut self, workspace: &Workspace, code: &str, end: &End) -> Result<(), Fault>;
-
-    /// Whether loading `module` afresh into a used session is as good as a new process.
-    fn can_reload(&mut self, _module: &str) -> bool {
-        false
-    }
 
     /// A file of the submission without the parts that do not compile.
     fn salvage(&mut self, workspace: &Workspace, file: &str) -> Result<Salvaged, Fault>;
@@ -136,7 +130,7 @@ pub trait Run {
 }
 
 /// A process that takes one `>>>` step after another.
-pub trait Session: Run + Any {
+pub trait Session: Run {
     fn begin_step(&mut self, code: &str, random: &RandomSource);
 
     /// Ends the step, even one that `is_waiting` for input. Returns whether it can take another.
@@ -160,6 +154,8 @@ pub struct Progress {
     pub stderr: String,
     /// The prompt of the read that it waits in, if the language tells that from other text.
     pub prompt: String,
+    /// The part of `stdout` that it gave as its reason to exit, which is as much error output.
+    pub exit_message: String,
     /// What its window shows, if that has changed.
     pub window: Option<Rc<Window>>,
     pub end: End,
@@ -176,6 +172,7 @@ impl Progress {
             stdout: String::new(),
             stderr: String::new(),
             prompt: String::new(),
+            exit_message: String::new(),
             window: None,
             end,
             in_event_loop: false,
@@ -206,6 +203,8 @@ pub enum UserEvent {
 pub struct Salvaged {
     /// Every line stays where it was.
     pub text: String,
+    /// As `text`, with a comment of the same length for each line that was left out.
+    pub masked: String,
     /// For each part that was left out, why.
     pub notes: Vec<String>,
 }

@@ -12,6 +12,9 @@ pub type Parser = fn(String) -> Box<dyn Syntax>;
 pub trait Syntax {
     fn text(&self) -> &str;
 
+    /// False if it was too far from being code to be read. It then seems to hold none.
+    fn is_parsed(&self) -> bool;
+
     /// The functions that a test could call.
     fn functions(&self) -> Vec<&str>;
 
@@ -31,9 +34,6 @@ pub trait Syntax {
 
     /// Whether an exception from `line` is one that the code raises on purpose.
     fn raises_at(&self, line: usize) -> bool;
-
-    /// Whether it can change nothing outside its own names. In doubt it can.
-    fn is_self_contained(&self) -> bool;
 
     /// How this, the submission's `file`, breaks the rule. Its helpers may lie in other files.
     fn breaches(

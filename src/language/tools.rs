@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::env;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::{DEFAULT, LANGUAGES, of_interpreter};
@@ -72,8 +73,11 @@ impl Tools {
 
     /// Text that changes when one of them is replaced.
     pub fn identity(&self) -> String {
-        let size = |tool: &Option<PathBuf>| Some(tool.as_ref()?.metadata().ok()?.len());
-        self.0.iter().map(|(name, tool)| format!("{name} {:?}", size(tool))).collect()
+        let hash = |tool: &Option<PathBuf>| {
+            let file = File::open(tool.as_ref()?).ok()?;
+            Some(blake3::Hasher::new().update_reader(file).ok()?.finalize().to_hex())
+        };
+        self.0.iter().map(|(name, tool)| format!("{name} {:?}", hash(tool))).collect()
     }
 
     /// Each known compiler among them, with its trial.

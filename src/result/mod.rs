@@ -9,7 +9,7 @@ use std::fmt;
 
 pub use evidence::{Evidence, Excerpt, Label, Picture, SourceLine};
 pub use message::Message;
-pub use verdict::{Diagnosis, Location, Reason, Verdict};
+pub use verdict::{Dependencies, Diagnosis, Location, Reason, Verdict};
 
 /// The version of the JSON form. Fields may be added within a version.
 pub const FORMAT: u32 = 1;
@@ -181,9 +181,13 @@ impl Notes {
 
     pub fn add(&mut self, note: impl Into<String>) {
         let note = note.into();
-        if self.0.len() < Self::MOST && !self.0.contains(&note) {
+        if !self.is_full() && !self.0.contains(&note) {
             self.0.push(note);
         }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= Self::MOST
     }
 
     pub fn take(&mut self) -> Vec<String> {

@@ -1,5 +1,7 @@
 //! What became of one test, and why.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Evidence, Message, Randomness, Status};
@@ -94,6 +96,27 @@ pub struct Diagnosis {
     pub location: Option<Location>,
     /// See [`Message`].
     pub gist: String,
+    /// What its runs showed about the whole submission.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
+    #[serde(default)]
+    pub dependencies: Dependencies,
+}
+
+/// What the instructor's code was seen to read while it ran a test.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Dependencies {
+    /// Relative to the spec. That of a folder which was listed ends in a slash.
+    pub paths: BTreeSet<String>,
+    /// Whether it started a process or used the network, and so may have read anything.
+    pub has_unseen: bool,
+}
+
+impl Dependencies {
+    pub fn extend(&mut self, more: Self) {
+        self.paths.extend(more.paths);
+        self.has_unseen |= more.has_unseen;
+    }
 }
 
 impl Location {

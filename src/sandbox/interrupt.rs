@@ -22,6 +22,9 @@ pub fn catch_interrupts() -> Result<(), Fault> {
             .or_setup("catch signals")?;
         flag::register(signal, Arc::clone(&INTERRUPTED)).or_setup("catch signals")?;
     }
+    // Under `ulimit -f`, a write should fail with an error and not end gradelark without a word.
+    #[cfg(unix)]
+    flag::register(consts::SIGXFSZ, Arc::default()).or_setup("catch signals")?;
     Ok(())
 }
 

@@ -11,6 +11,8 @@
 //!   [`Program`] supervises it from outside, and learns from the kernel when it waits for input.
 //! - A **fork server** is a confined process that starts runs by forking itself, which is faster
 //!   than starting an interpreter for each.
+//! - An **incident** is something that befell a run, such as a refused socket. A **shortfall** is
+//!   something that the machine lacks. A failure counts only if no shortfall explains its incidents.
 //! - A **tick** is the periodic check of a run's time, memory and disk use.
 //! - A **backend** is the code for one kind of system. `linux` confines runs with Landlock and
 //!   seccomp, and `portable` only limits them. `build.rs` sets `cfg(confined)` to choose `linux`.
@@ -18,12 +20,14 @@
 mod capped_reader;
 mod desktop;
 mod folder;
+mod incident;
 mod interrupt;
 #[cfg(confined)]
 mod linux;
 #[cfg(not(confined))]
 mod portable;
 mod process;
+mod shortfall;
 pub mod signals;
 mod watch;
 
@@ -39,10 +43,15 @@ use crate::limits::{Limit, Limits};
 pub use backend::*;
 pub use desktop::open_for_user;
 pub use folder::Scratch;
+pub use incident::{Incident, Incidents};
 pub use interrupt::{catch_interrupts, check_interrupt};
 pub use process::{Process, Status};
+pub use shortfall::{Resource, Shortfall};
 pub use signals::explain_signal;
 pub use watch::{Event, Watched};
+
+/// The name under which every run believes that it is logged in.
+const USER: &str = "student";
 
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(not(confined), expect(dead_code))]
@@ -64,6 +73,7 @@ pub struct Invocation<'a> {
     pub arguments: &'a [String],
     pub environment: Vec<(&'static str, String)>,
     pub limits: Limits,
+    pub incidents: &'a Incidents,
     /// All of its input at once. With `None`, it is given a line each time that it waits for one.
     pub input: Option<&'a [u8]>,
 }

@@ -1,5 +1,8 @@
 //! A handle on a process, whoever its parent is.
 
+use std::time::Duration;
+
+use super::backend::inspect;
 use crate::fault::Fault;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,5 +28,23 @@ pub trait Process {
     /// Kills a process that is known to be idle, and need not wait until it is gone.
     fn dismiss(&mut self) -> Result<(), Fault> {
         self.kill()
+    }
+
+    // A process that may start others answers these for all of them together.
+
+    fn processor_time(&self) -> Option<Duration> {
+        inspect::processor_time(self.id())
+    }
+
+    fn is_runnable(&self) -> bool {
+        inspect::is_runnable(self.id())
+    }
+
+    fn resident_bytes(&self) -> Option<u64> {
+        inspect::resident_bytes(self.id())
+    }
+
+    fn has_started_too_many(&self) -> bool {
+        false
     }
 }

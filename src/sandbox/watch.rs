@@ -16,6 +16,8 @@ use crate::limits::{Limit, Limits};
 const TICK: Duration = Duration::from_millis(10);
 /// How long a process gets to write its traceback before it is killed.
 const TRACEBACK_GRACE: Duration = Duration::from_millis(300);
+/// The kernel refuses memory past the limit, with a better error. This is for what that misses.
+const MEMORY_SLACK: u64 = 64 << 20;
 const MAX_MESSAGE: usize = 12 << 20;
 const MAX_TRACE: usize = 64 << 10;
 
@@ -46,6 +48,8 @@ pub struct Watched {
     folder: PathBuf,
     /// The processor time that was used before the last `renew`, and no longer counts.
     time_at_start: Duration,
+    /// Time beyond its limit, for work that is not its own.
+    pub extra_time: Duration,
     /// How long the process has been asleep or waiting, without using a processor.
     blocked: Duration,
     /// The processor time at which it was first seen to be over its disk limit.
@@ -68,6 +72,7 @@ impl Watched {
             limits,
             folder,
             time_at_start: Duration::ZERO,
+            extra_time: Duration::ZERO,
             blocked: Duration::ZERO,
             over_disk_since: None,
             last_tick: Instant::now(),
@@ -86,9 +91,21 @@ impl Watched {
     }
 
     pub fn time_used(&self) -> Duration {
-        inspect::processor_time(self.process.id())
-            .unwrap_or_default()
-            .saturating_sub(self.time_at_start)
+        self.process.processor_time().unwrap_or_default().saturating_sub(self.time_at_start)
+    }
+
+    /// Takes some of the time that it has used off its account.
+    pub fn excuse(&mut self, time: Duration) {
+        self.time_at_start += time.min(self.time_used());
+    }
+
+    /// A process that sends messages without pause never reaches a tick, so ask this after each.
+    pub fn is_out_of_time(&self) -> bool {
+        self.time_used() > self.limits.time + self.extra_time
+    }
+
+    pub fn is_out_of_memory(&self) -> bool {
+        self.process.resident_bytes().is_some_and(|bytes| bytes > self.limits.memory + MEMORY_SLACK)
     }
 
     /// Queues one line, which `next` delivers.
@@ -116,11 +133,6 @@ impl Watched {
                 return Ok(Event::Broke(Limit::Output));
             }
             if let Some(message) = self.take_message() {
-                // A process that sends messages without pause never reaches a tick, so its time
-                // is checked here too.
-                if self.time_used() > self.limits.time {
-                    return Ok(Event::Broke(Limit::Time));
-                }
                 return Ok(Event::Message(message));
             }
             if self.channel.is_over_cap() {
@@ -170,25 +182,27 @@ impl Watched {
         self.last_tick = Instant::now();
         let time_used = self.time_used();
         // Waiting for a processor does not count, so a busy machine changes no verdict.
-        if !inspect::is_runnable(pid) {
+        if !self.process.is_runnable() {
             self.blocked += elapsed.min(TICK * 10);
             if self.stdin.is_awaited_by(pid) {
                 self.drain();
                 return Some(Event::ReadsStdin);
             }
         }
-        if time_used > self.limits.time {
-            Some(Event::Broke(Limit::Time))
-        } else if self.blocked + time_used > self.limits.wall_time() {
+        if time_used > self.limits.time + self.extra_time {
+            // A message that is on its way may ask for extra time.
+            self.drain();
+            Some(self.take_message().map_or(Event::Broke(Limit::Time), Event::Message))
+        } else if self.process.has_started_too_many() {
+            Some(Event::Broke(Limit::Processes))
+        } else if self.blocked + time_used > self.limits.wall_time() + self.extra_time {
             Some(Event::Broke(Limit::Blocked))
-        } else if inspect::resident_bytes(pid)
-            .is_some_and(|bytes| bytes > self.limits.memory + (64 << 20))
-        {
+        } else if self.is_out_of_memory() {
             Some(Event::Broke(Limit::Memory))
         } else if self.wrote_too_much() {
             // A write that the kernel has just refused is about to be reported, with its line.
             let since = *self.over_disk_since.get_or_insert(time_used);
-            let has_had_time = time_used > since + TICK || !inspect::is_runnable(pid);
+            let has_had_time = time_used > since + TICK || !self.process.is_runnable();
             has_had_time.then(|| {
                 self.drain();
                 self.take_message().map_or(Event::Broke(Limit::Disk), Event::Message)
@@ -246,8 +260,8 @@ impl Watched {
             self.trace.drain();
             let has_answered = !self.trace.bytes.is_empty();
             // On a busy machine, the process may not have had a processor on which to answer.
-            let is_starved = self.time_used() < time_when_asked + TICK
-                && inspect::is_runnable(self.process.id());
+            let is_starved =
+                self.time_used() < time_when_asked + TICK && self.process.is_runnable();
             if !has_forced && !is_starved && !has_answered && asked_at.elapsed() > TICK * 3 {
                 self.process.force_traceback()?;
                 has_forced = true;

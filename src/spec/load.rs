@@ -65,7 +65,6 @@ impl Spec {
             provided: submission::read_folder(&folder.join("provided"), formats)?,
             checks: Document::read_or_empty(&folder.join("checks.py"))?,
             harmless: Harmless::checked(document, raw.harmless)?,
-            test_count: tests.len(),
             withheld: raw.withheld,
             unpacked: None,
             formats,

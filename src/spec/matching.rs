@@ -15,16 +15,33 @@ pub enum Mode {
     None,
 }
 
+/// Whether a program's exit status counts.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Exit {
+    Exact,
+    Any,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Matching {
     pub mode: Mode,
     pub prompts: bool,
     pub tolerance: f64,
+    pub absolute_tolerance: f64,
+    pub exit: Exit,
     pub strict_types: bool,
 }
 
 impl Default for Matching {
     fn default() -> Self {
-        Self { mode: Mode::Text, prompts: true, tolerance: 1e-9, strict_types: true }
+        Self {
+            mode: Mode::Text,
+            prompts: true,
+            tolerance: 1e-9,
+            absolute_tolerance: 1e-12,
+            exit: Exit::Exact,
+            strict_types: true,
+        }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! What a test checks is its *kind*. `kinds` reads those keys, and `assignment` joins the two.
 
+mod beside;
 mod deserializer;
 mod document;
 mod harmless;
@@ -22,7 +23,7 @@ use std::path::PathBuf;
 pub use document::Document;
 pub use harmless::{Harmless, Rewrite};
 pub use load::{TestTables, locate};
-pub use matching::{Matching, Mode};
+pub use matching::{Exit, Matching, Mode};
 pub use packed::{Unpacked, lab_names};
 pub use programs::Build;
 pub use quantity::{Size, Time};
@@ -58,7 +59,6 @@ pub struct Spec {
     /// `checks.py`, which is empty if there is none.
     pub checks: Document,
     pub harmless: Vec<Harmless>,
-    pub test_count: usize,
     /// How many more tests the instructor has.
     pub withheld: usize,
     pub unpacked: Option<Unpacked>,
@@ -88,6 +88,11 @@ impl Spec {
 
     pub fn starter(&self) -> Result<Files, Diagnostic> {
         submission::read_folder(&self.folder.join("starter"), self.formats)
+    }
+
+    /// `None` if the spec names none, or came without it.
+    pub fn reference_at_hand(&self) -> Option<Submission> {
+        self.read_reference().ok().filter(|reference| reference.own_files().next().is_some())
     }
 
     pub fn read_reference(&self) -> Result<Submission, Diagnostic> {

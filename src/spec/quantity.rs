@@ -1,7 +1,10 @@
-//! Times and sizes, which a spec writes with their units.
+//! Times and sizes, which a spec writes with their units, and dates.
 
 use std::time::Duration;
 
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -16,6 +19,24 @@ pub struct Time(pub Duration);
 #[serde(try_from = "toml::Value")]
 #[schemars(with = "String")]
 pub struct Size(pub u64);
+
+/// A date and time of day, which runs take to be in UTC.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "toml::Value")]
+#[schemars(with = "String")]
+pub struct Now(pub Timestamp);
+
+impl TryFrom<toml::Value> for Now {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let time = value.as_str().and_then(|text| text.trim().parse::<DateTime>().ok());
+        let time = time.filter(|time| (1971..=2200).contains(&time.year()));
+        time.and_then(|time| TimeZone::UTC.to_timestamp(time).ok())
+            .map(Now)
+            .ok_or("`now` is a date and time from 1971 to 2200, such as \"2031-06-01 12:00\"")
+    }
+}
 
 fn split(value: &toml::Value) -> Option<(f64, String)> {
     let text = value.as_str()?;

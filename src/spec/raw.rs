@@ -11,8 +11,8 @@ use serde::de::{IgnoredAny, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use super::quantity::{Size, Time};
-use super::{Credit, Harmless, Load, Mode, Random};
+use super::quantity::{Now, Size, Time};
+use super::{Credit, Exit, Harmless, Load, Mode, Random};
 
 /// Read first and alone, so that a newer spec is named as such and not for its new keys.
 #[derive(Deserialize)]
@@ -101,6 +101,11 @@ pub struct RawTest {
     pub setup: Option<String>,
     /// "strict" loads as `import` does.
     pub load: Option<Load>,
+    /// Files of the spec's folder that are laid beside the submission for this test alone.
+    #[schemars(with = "Option<Many<String>>")]
+    pub provide: Option<Spanned<Many<String>>>,
+    /// The date and time at which each run starts, such as "2031-06-01 12:00".
+    pub now: Option<Now>,
     /// Means what `random.seed` means.
     pub seed: Option<i64>,
     /// Compares outcomes: with their "odds", or "any" that is listed.
@@ -117,6 +122,11 @@ pub struct RawTest {
     /// For floats, relative.
     #[schemars(with = "Option<f64>")]
     pub tolerance: Option<Spanned<f64>>,
+    /// For floats near 0, where a relative error means little.
+    #[schemars(with = "Option<f64>")]
+    pub absolute_tolerance: Option<Spanned<f64>>,
+    /// With "any", the exit status does not count. A crash still does.
+    pub exit: Option<Exit>,
     /// False lets 1 equal True.
     pub strict_types: Option<bool>,
     /// Processor time for each run, such as "2s".
@@ -129,7 +139,7 @@ pub struct RawTest {
     pub output: Option<Spanned<Size>>,
     /// How much a run may write.
     pub disk: Option<Size>,
-    /// How many processes a program that is not Python may start. 0 by default.
+    /// How many processes a run may start. 0 by default.
     pub processes: Option<u16>,
     /// All the input of each `$` step at once, in place of a dialogue.
     pub stdin: Option<String>,

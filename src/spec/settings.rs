@@ -1,8 +1,12 @@
 //! The settings that a test of any kind has.
 
+use std::sync::Arc;
+
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::files::Files;
 use crate::limits::Limits;
 
 /// How student code is run for a test.
@@ -17,7 +21,15 @@ pub struct RunSettings {
     pub load: Load,
     pub seed: Option<i64>,
     pub limits: Limits,
+    /// The date and time at which each run starts.
+    pub now: Option<Timestamp>,
+    /// The instructor's files that lie in the folder for this test alone.
+    pub provide: Arc<Files>,
     pub watches_window: bool,
+    /// Whether incidents that the student's code catches are reported too.
+    pub is_traced: bool,
+    /// Whether `stdin` is handed over a line at a time, which shows where the prompts are.
+    pub pipes_by_line: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Hash, JsonSchema, PartialEq)]
@@ -58,5 +70,7 @@ impl RunSettings {
     pub fn loads_like(&self, other: &Self) -> bool {
         (&self.module, &self.before, self.load, self.limits)
             == (&other.module, &other.before, other.load, other.limits)
+            && self.now == other.now
+            && Arc::ptr_eq(&self.provide, &other.provide)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Document, Random};
+use super::{Document, Random, RunSettings};
 
 pub struct Snapshot {
     /// Relative to the spec.
@@ -22,10 +22,11 @@ impl Snapshot {
 }
 
 /// `made_by` is the code whose result the snapshot holds.
-pub fn header(test: &str, made_by: &str, seed: Option<i64>, random: Random) -> String {
+pub fn header(test: &str, made_by: &str, run: &RunSettings, random: Random) -> String {
     let mut lines = vec![format!("test: {test}")];
     lines.extend(made_by.trim().lines().map(|line| format!("from: {line}")));
-    lines.extend(seed.map(|seed| format!("seed: {seed}")));
+    lines.extend(run.seed.map(|seed| format!("seed: {seed}")));
+    lines.extend(run.now.map(|now| format!("now: {now}")));
     match random {
         Random::Seeded => {}
         Random::Odds => lines.push("random: odds".into()),

@@ -20,6 +20,34 @@ pub fn read_folder(path: &Path, formats: Formats) -> Result<Files, Diagnostic> {
     read_under(&mut folder, &listing, "", formats).map_err(|error| error.context(path.display()))
 }
 
+/// The files under `folder` that fit a name or a pattern, and all in the folders that do.
+pub fn read_matching(folder: &Path, pattern: &str, formats: Formats) -> Result<Files, Diagnostic> {
+    let folder = folder
+        .canonicalize()
+        .map_err(|error| format!("cannot open {}: {error}", folder.display()))?;
+    let paths = if folder.join(pattern).exists() {
+        vec![folder.join(pattern)]
+    } else {
+        let whole = format!("{}/{pattern}", glob::Pattern::escape(&folder.to_string_lossy()));
+        glob::glob(&whole).into_iter().flatten().flatten().collect()
+    };
+    let mut listing = Vec::new();
+    for path in paths {
+        let name = path.strip_prefix(&folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+        if path.is_dir() {
+            let inner = Folder::new(&path, Vec::new()).list()?;
+            listing
+                .extend(inner.into_iter().map(|(inner, size)| (format!("{name}/{inner}"), size)));
+        } else {
+            let metadata =
+                path.metadata().map_err(|error| format!("cannot read {name}: {error}"))?;
+            listing.push((name, metadata.len()));
+        }
+    }
+    read_under(&mut Folder::new(&folder, Vec::new()), &listing, "", formats)
+        .map_err(|error| error.context(pattern))
+}
+
 /// One file, or all in a folder.
 pub fn read_solution(path: &Path, formats: Formats) -> Result<Files, Diagnostic> {
     if path.is_dir() {

@@ -16,7 +16,7 @@ use archive::Archive;
 pub use bulk::Bulk;
 pub use container::PICTURES;
 use container::{Container, read_under};
-pub use course::{read_bundle, read_folder, read_solution};
+pub use course::{read_bundle, read_folder, read_matching, read_solution};
 use folder::Folder;
 pub use format::{Formats, SourceFormat};
 pub use gather::{Part, Share};

@@ -9,6 +9,9 @@ use crate::diagnostic::Diagnostic;
 /// Ends the last line of output that has no line end of its own.
 pub(super) const NO_NEWLINE: &str = "{{no newline}}";
 
+/// Begins a hole that holds a prompt of the reference, which a program need not print.
+pub(super) const PROMPT: &str = "{{(?<prompt>";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pattern {
     pub pieces: Vec<Piece>,
@@ -43,7 +46,6 @@ impl PartialEq for Hole {
 }
 
 impl Pattern {
-    #[cfg(test)]
     pub fn literal(text: &str) -> Self {
         let mut pattern = Self::default();
         pattern.push_text(text);
@@ -74,6 +76,7 @@ impl Pattern {
                 (Piece::Text(_), _) => None,
                 (_, "{{...}}" | "{{.+}}" | "{{.*}}" | "{{\\S+}}") => Some("‹any text›"),
                 (_, "{{\\d+}}" | "{{[0-9]+}}") => Some("‹a number›"),
+                _ if written.starts_with(PROMPT) => Some("‹any prompt›"),
                 _ => None,
             };
             // Neighbouring holes of one kind are named once.

@@ -63,7 +63,7 @@ fn observations() -> impl Strategy<Value = Observation> {
         let (mut texts, typed): (Vec<_>, Vec<_>) = exchanges.into_iter().unzip();
         texts.push(last);
         let printed =
-            texts.into_iter().map(|text| Printed { text, prompt: String::new() }).collect();
+            texts.into_iter().map(|text| Printed { text, ..Printed::default() }).collect();
         Observation { printed, typed, stderr: String::new(), window: None, end }
     })
 }

@@ -1,7 +1,9 @@
 //! Writes what a step did as notation that reads back the same.
 
+use std::ops::Range;
+
 use super::parse::{Line, after_marker, classify};
-use super::pattern::NO_NEWLINE;
+use super::pattern::{NO_NEWLINE, PROMPT};
 use super::resembles_marker;
 use crate::observation::{End, Observation};
 use crate::text::is_invisible;
@@ -34,6 +36,47 @@ pub fn outcome(observation: &Observation, exact: bool) -> Vec<String> {
         End::Exited(status) => Some(format!("!! exit {status}")),
     });
     lines
+}
+
+/// As `outcome`, for a step that was typed nothing. The `prompts` in its text become optional, where
+/// they begin a line.
+pub fn outcome_with_prompts(
+    seen: &Observation,
+    prompts: &[Range<usize>],
+    exact: bool,
+) -> Vec<String> {
+    let (mut lines, mut offset) = (outcome(seen, exact), 0);
+    for (written, line) in lines.iter_mut().zip(seen.printed[0].text.split_inclusive('\n')) {
+        let start = offset;
+        offset += line.len();
+        let extend =
+            |end, prompt: &Range<usize>| if prompt.contains(&end) { prompt.end } else { end };
+        let (text, is_ended) = line.strip_suffix('\n').map_or((line, false), |text| (text, true));
+        let length = (prompts.iter().fold(start, extend) - start).min(text.len());
+        if length > 0 {
+            // The stand-in keeps the rest from being escaped as the start of a line.
+            let rest = format!("_{}", &text[length..]);
+            let rest = if exact && !is_ended {
+                escape(&rest, NO_NEWLINE)
+            } else {
+                whole_line(&rest, exact)
+            };
+            *written = prompt_hole(&text[..length]) + &rest[1..];
+        }
+    }
+    lines
+}
+
+pub fn prompt_hole(prompt: &str) -> String {
+    let quoted = prompt.chars().map(|character| match character {
+        '\\' | '.' | '+' | '*' | '?' | '(' | ')' | '|' | '[' | ']' | '{' | '}' | '^' | '$'
+        | '\'' => {
+            format!("\\{character}")
+        }
+        _ if is_invisible(character) => format!("\\u{{{:x}}}", u32::from(character)),
+        _ => character.to_string(),
+    });
+    format!("{PROMPT}{})?}}}}", quoted.collect::<String>())
 }
 
 fn whole_line(text: &str, exact: bool) -> String {

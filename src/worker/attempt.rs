@@ -1,12 +1,13 @@
 //! One pass through a test: a fresh folder, a process for its `>>>` steps and one for each program.
 
+use std::borrow::Cow;
+
 use super::dialogue::{Dialogue, Process};
 use super::runner::Runner;
-use super::sessions::Sessions;
 use crate::fault::Fault;
-use crate::language::{self, Context, Language, Role, Session, Started, native, runaway};
+use crate::language::{self, Context, Language, Role, Run, Session, Started, native, runaway};
 use crate::limits::Limit;
-use crate::observation::{End, Observation, Stop, Typed};
+use crate::observation::{End, ExceptionKind, Observation, Stop, Typed};
 use crate::random::RandomSource;
 use crate::spec::RunSettings;
 use crate::text::{decode_file, decode_output};
@@ -16,11 +17,9 @@ use crate::value::Value;
 pub struct Attempt<'r, 'a> {
     pub runner: &'r mut Runner<'a>,
     pub random: RandomSource,
-    settings: &'r RunSettings,
+    settings: Cow<'r, RunSettings>,
     /// The steps that it will run, if they are known ahead.
     planned: &'r [Step],
-    /// Without these, its steps get a new process.
-    sessions: Option<&'r mut Sessions>,
     session: Option<Box<dyn Session>>,
     /// The `>>>` steps that the session lived through, to be replayed if a later one ends it.
     history: Vec<(String, Vec<Typed>)>,
@@ -35,21 +34,13 @@ impl<'r, 'a> Attempt<'r, 'a> {
         settings: &'r RunSettings,
         random: RandomSource,
     ) -> Result<Self, Fault> {
-        runner.fresh_folder()?;
-        Ok(Self {
-            runner,
-            random,
-            settings,
-            planned: &[],
-            sessions: None,
-            session: None,
-            history: Vec::new(),
-        })
+        runner.fresh_folder(&settings.provide)?;
+        let settings = runner.conditions.applied_to(settings);
+        Ok(Self { runner, random, settings, planned: &[], session: None, history: Vec::new() })
     }
 
-    /// For a pass through known `steps`, whose process comes from `sessions` and goes back there.
-    pub fn planned(self, steps: &'r [Step], sessions: &'r mut Sessions) -> Self {
-        Self { planned: steps, sessions: Some(sessions), ..self }
+    pub fn planned(self, steps: &'r [Step]) -> Self {
+        Self { planned: steps, ..self }
     }
 
     /// Runs a step to its end. `next_input` gives what to type, or `None` if there is no more.
@@ -62,11 +53,11 @@ impl<'r, 'a> Attempt<'r, 'a> {
             Action::Code(code) => self.begin_step(code)?,
             Action::Command { command: Command::Cat(files), .. } => return Ok(self.cat(files)),
             Action::Command { command: Command::Program(words), input: None, .. } => {
-                let input = self.settings.stdin.as_deref().map(str::as_bytes);
-                self.begin_command(words, input, Role::Program)?
+                let input = self.settings.stdin.clone();
+                self.begin_command(words, input.as_deref().map(str::as_bytes), Role::Program)?
             }
             Action::Command { command: Command::Program(words), input: Some(file), .. } => {
-                match self.runner.worker.read_file(file, self.settings.limits.disk) {
+                match self.runner.worker.read_file(file, u64::MAX) {
                     Some(input) => self.begin_command(words, Some(&input), Role::Program)?,
                     None => Err(End::stopped(Stop::MissingFile(file.clone()))),
                 }
@@ -102,6 +93,16 @@ impl<'r, 'a> Attempt<'r, 'a> {
             self.session = session;
             let driver = self.runner.drivers.for_file(&self.settings.module)?;
             driver.check_step(&self.runner.worker.workspace, code, &seen.end)?;
+            let module = &self.settings.module;
+            if let End::Raised(error) = &seen.end
+                && error.kind == ExceptionKind::UndefinedName
+                && !language::can_load(module)
+            {
+                return Err(Fault::Spec(format!(
+                    "`>>>` steps cannot load {module}, so `{code}` raised {}",
+                    error.summary()
+                )));
+            }
         }
         Ok(seen)
     }
@@ -119,14 +120,12 @@ impl<'r, 'a> Attempt<'r, 'a> {
             session.close()?;
         }
         self.history.clear();
-        self.runner.fresh_folder()
+        self.runner.fresh_folder(&self.settings.provide)
     }
 
     pub fn close(self) -> Result<RandomSource, Fault> {
-        match (self.session, self.sessions) {
-            (Some(session), Some(sessions)) => sessions.release(session)?,
-            (Some(mut session), None) => session.close()?,
-            (None, _) => {}
+        if let Some(mut session) = self.session {
+            session.close()?;
         }
         Ok(self.random)
     }
@@ -178,12 +177,12 @@ impl<'r, 'a> Attempt<'r, 'a> {
         let Runner { drivers, worker, notes, .. } = &mut *self.runner;
         let mut context = Context {
             workspace: &worker.workspace,
-            settings: self.settings,
+            settings: &self.settings,
             random: &mut self.random,
             notes,
         };
-        let used = self.sessions.as_mut().and_then(|sessions| sessions.take_idle());
-        drivers.for_file(&self.settings.module)?.prepare(&mut context, self.planned, used)
+
+        drivers.for_file(&self.settings.module)?.prepare(&mut context, self.planned)
     }
 
     /// `input` is all that it gets to read. Without that, it holds a dialogue.
@@ -209,18 +208,32 @@ impl<'r, 'a> Attempt<'r, 'a> {
 
     /// Starts a program that is watched from outside, whatever its language.
     pub fn begin_native(&mut self, words: &[String], input: Option<&[u8]>) -> Result<Begun, Fault> {
+        let by_line = input.filter(|_| self.settings.pipes_by_line);
         let request = native::Request {
             words,
             limits: self.settings.limits,
             seed: self.random.seed_for_process(),
-            input,
+            now: self.settings.now,
+            input: input.filter(|_| by_line.is_none()),
         };
         let run = match native::start(&self.runner.worker.workspace, &request)? {
             Ok(run) => run,
             Err(end) => return Ok(Err(end)),
         };
         self.random.record_unseen();
-        Dialogue::begin(Process::Program(run), &mut self.random).map(Ok)
+        self.begin_program(run, by_line)
+    }
+
+    fn begin_program(&mut self, run: Box<dyn Run>, input: Option<&[u8]>) -> Result<Begun, Fault> {
+        let mut dialogue = Dialogue::begin(Process::Program(run), &mut self.random)?;
+        match input.map(|input| decode_file(input).0) {
+            Some(text) if self.settings.pipes_by_line => {
+                dialogue.read_by_line(&text, &mut self.random)?
+            }
+            Some(text) => dialogue.read_from(&text, &mut self.random)?,
+            None => {}
+        }
+        Ok(Ok(dialogue))
     }
 
     fn begin_interpreted(
@@ -233,7 +246,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
         let Runner { drivers, worker, notes, .. } = &mut *self.runner;
         let mut context = Context {
             workspace: &worker.workspace,
-            settings: self.settings,
+            settings: &self.settings,
             random: &mut self.random,
             notes,
         };
@@ -242,11 +255,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
                 Ok(run) => run,
                 Err(end) => return Ok(Err(end)),
             };
-        let mut dialogue = Dialogue::begin(Process::Program(run), &mut self.random)?;
-        if let Some(input) = input {
-            dialogue.read_from(&decode_file(input).0, &mut self.random)?;
-        }
-        Ok(Ok(dialogue))
+        self.begin_program(run, input)
     }
 
     fn cat(&self, files: &[String]) -> Observation {

@@ -2,11 +2,11 @@
 
 use super::lane::Worker;
 use crate::explain;
-use crate::fault::Fault;
+use crate::fault::{Fault, OrFault};
 use crate::files::Files;
 use crate::language::native::{self, Request};
 use crate::language::{Progress, first_error};
-use crate::limits::Limits;
+use crate::limits::{Limit, Limits};
 use crate::observation::{End, Stop};
 use crate::random::RandomSource;
 use crate::result::Verdict;
@@ -29,21 +29,31 @@ pub fn build(
     submission: &Submission,
 ) -> Result<Built, Fault> {
     worker.workspace.tools.check_all()?;
+    worker.forget_incidents();
     let words = ["sh", "-c", &build.command].map(String::from);
-    let seen = run_on(worker, &without_programs(submission), &words, build.limits)?;
+    let files = without_programs(submission);
+    let mut seen = run_on(worker, &files, &words, build.limits)?;
     match seen.end {
         End::Returned(_) => {
-            return Ok(Built::Files(worker.workspace.scratch.files(build.limits.disk)));
+            let most =
+                files.values().map(|file| file.len() as u64).sum::<u64>() + build.limits.disk;
+            match worker.workspace.scratch.files(most).or_setup("read what the build made")? {
+                Some(built) => return Ok(Built::Files(built)),
+                None => seen.end = End::stopped(Stop::Limit(Limit::Disk)),
+            }
         }
         End::Stopped(Stop::Signal(signals::KILL | signals::TERMINATE), _) => {
             return Err(Fault::Process("the build was killed from outside".into()));
         }
         _ => {}
     }
-    worker.check_room(&build.limits)?;
-    try_compilers(worker, build.limits)?;
     let output = seen.stdout + &seen.stderr;
     let (errors, place) = first_error(&output);
+    // A compiler that got as far as a line of the student's had what it needed.
+    if !place.as_ref().is_some_and(|place| submission.is_own(&place.file)) {
+        worker.check_incidents(&build.limits)?;
+    }
+    try_compilers(worker, build.limits)?;
     let missing =
         spec.files.iter().find(|file| submission.resolve(file).is_none() && output.contains(*file));
     let missing = missing.map(String::as_str);
@@ -79,7 +89,10 @@ fn run_on(
     limits: Limits,
 ) -> Result<Progress, Fault> {
     worker.lay_other(files)?;
-    match native::start(&worker.workspace, &Request { words, limits, seed: 0, input: Some(&[]) })? {
+    match native::start(
+        &worker.workspace,
+        &Request { words, limits, seed: 0, now: None, input: Some(&[]) },
+    )? {
         Ok(mut run) => run.advance(&mut RandomSource::default()),
         Err(_) => Err(Fault::Setup(format!("could not start `{}`", words[0]))),
     }

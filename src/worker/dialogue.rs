@@ -2,11 +2,14 @@
 
 use crate::fault::Fault;
 use crate::language::{Run, Session, UserEvent};
-use crate::observation::{End, Observation, Printed, Stop, Typed};
+use crate::observation::{End, Observation, PipedRead, Printed, Stop, Typed};
 use crate::random::RandomSource;
 
 /// A program that ignores the end of input in a loop would read for ever.
 const MAX_READS_AFTER_END: usize = 100;
+
+/// Of piped input, the lines after this many are handed over together.
+const MAX_SINGLE_LINES: usize = 200;
 
 /// What is at the other end.
 pub(super) enum Process {
@@ -59,6 +62,27 @@ impl Dialogue {
         self.stay_at_end_of_input(random)
     }
 
+    /// As `read_from`, but a line at a time, noting where each read came in what it printed.
+    pub(super) fn read_by_line(
+        &mut self,
+        text: &str,
+        random: &mut RandomSource,
+    ) -> Result<(), Fault> {
+        let lines = text.strip_suffix('\n').unwrap_or(text).splitn(MAX_SINGLE_LINES, '\n');
+        let lines = lines.filter(|_| !text.is_empty()).map(Some);
+        for line in lines.chain([None]) {
+            if !self.is_waiting() || self.in_event_loop {
+                return Ok(());
+            }
+            let printed = &mut self.seen.printed[0];
+            let read = PipedRead { at: printed.text.len(), prompt: printed.prompt.clone() };
+            printed.piped_reads.push(read);
+            self.run().input(line, random);
+            self.listen(random)?;
+        }
+        self.stay_at_end_of_input(random)
+    }
+
     /// Gives the end of input to every further read, as a closed pipe does.
     pub fn stay_at_end_of_input(&mut self, random: &mut RandomSource) -> Result<(), Fault> {
         let mut reads = 0;
@@ -87,6 +111,7 @@ impl Dialogue {
         if let Some(printed) = self.seen.printed.last_mut() {
             printed.text += &progress.stdout;
             printed.prompt = progress.prompt;
+            printed.exit_message = progress.exit_message;
         }
         self.seen.stderr += &progress.stderr;
         if progress.window.is_some() {

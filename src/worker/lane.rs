@@ -1,12 +1,15 @@
 //! What a worker keeps from one submission to the next.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::fault::Fault;
-use crate::files::Files;
-use crate::language::{Drivers, Host, LANGUAGES, Language, Runtime, Toolchain, Workspace};
+use crate::files::{Files, overlay};
+use crate::language::{Drivers, Host, Hosts, LANGUAGES, Language, Runtime, Toolchain, Workspace};
 use crate::limits::Limits;
-use crate::sandbox::{Policy, Protections, Sandbox, Scratch};
+use crate::sandbox::{
+    Incident, Incidents, Policy, Protections, Sandbox, Scratch, Shortfall, memory_kills,
+};
 use crate::spec::Spec;
 use crate::submission::Submission;
 
@@ -20,12 +23,14 @@ pub struct Launch {
 
 // The fields are dropped in this order: the processes end before their folder goes.
 pub struct Worker {
-    host: Option<Host>,
+    hosts: Option<Hosts>,
     runtimes: Vec<(&'static dyn Language, Box<dyn Runtime>)>,
     pub(super) workspace: Workspace,
     toolchain: Toolchain,
-    /// Whether the folder is known to belong to the current submission.
-    is_laid: bool,
+    /// If the folder is known to belong to the current submission: the `provide` that it also holds.
+    laid_with: Option<Arc<Files>>,
+    /// How many processes the kernel had killed for want of memory when the current test began.
+    memory_kills: u64,
     canary_passed: bool,
     pub(super) compilers_passed: bool,
 }
@@ -46,11 +51,17 @@ impl Worker {
         };
         let sandbox = Sandbox::new(&policy, &mut scratch)?;
         Ok(Self {
-            host: None,
+            hosts: None,
             runtimes,
-            workspace: Workspace { sandbox, scratch, tools: toolchain.tools.clone() },
+            workspace: Workspace {
+                sandbox,
+                scratch,
+                tools: toolchain.tools.clone(),
+                incidents: Incidents::default(),
+            },
             toolchain,
-            is_laid: false,
+            laid_with: None,
+            memory_kills: 0,
             canary_passed: false,
             compilers_passed: false,
         })
@@ -67,7 +78,7 @@ impl Worker {
     /// Leaves nothing of the last submission for the next.
     pub fn begin_submission(&mut self) {
         self.runtimes.iter().for_each(|(_, runtime)| runtime.begin_submission());
-        self.is_laid = false;
+        self.laid_with = None;
     }
 
     pub(super) fn drivers<'a>(&self, spec: &'a Spec, submission: &'a Submission) -> Drivers<'a> {
@@ -82,26 +93,36 @@ impl Worker {
     pub(super) fn restart(&mut self) {
         self.runtimes.iter().for_each(|(_, runtime)| runtime.restart());
         self.begin_submission();
-        self.host = None;
+        self.hosts = None;
         self.canary_passed = false;
     }
 
-    /// Makes the folder hold exactly the submission's `files`. No session may be open.
-    pub(super) fn lay(&mut self, files: &Files) -> Result<(), Fault> {
-        if !(self.is_laid && self.workspace.scratch.is_as_laid()) {
-            self.runtimes.iter().for_each(|(_, runtime)| runtime.expect_files(files));
-            self.workspace.scratch.lay(files)?;
-            self.is_laid = true;
+    /// Makes the folder hold exactly the submission's `files` and a test's `provide`. No session may
+    /// be open.
+    pub(super) fn lay(&mut self, files: &Files, provide: &Arc<Files>) -> Result<(), Fault> {
+        let is_same =
+            |laid: &Arc<Files>| Arc::ptr_eq(laid, provide) || laid.is_empty() && provide.is_empty();
+        // Only seccomp keeps a run from setting a file's time back.
+        let is_untouched = || self.protections().seccomp && self.workspace.scratch.is_as_laid();
+        if self.laid_with.as_ref().is_some_and(is_same) && is_untouched() {
+            return Ok(());
         }
+        if provide.is_empty() {
+            self.lay_other(files)?;
+        } else {
+            let mut files = files.clone();
+            overlay(&mut files, provide);
+            self.lay_other(&files)?;
+        }
+        self.laid_with = Some(Arc::clone(provide));
         Ok(())
     }
 
     /// Makes the folder hold `files` that are not the submission's. No session may be open.
     pub(super) fn lay_other(&mut self, files: &Files) -> Result<(), Fault> {
-        self.is_laid = false;
-        self.lay(files)?;
-        self.is_laid = false;
-        Ok(())
+        self.laid_with = None;
+        self.runtimes.iter().for_each(|(_, runtime)| runtime.expect_files(files));
+        self.workspace.scratch.lay(files)
     }
 
     /// At most the first `most` bytes of a file in the folder.
@@ -109,16 +130,44 @@ impl Worker {
         self.workspace.scratch.read(path, most)
     }
 
-    /// A run that failed on a full disk may have been right.
-    pub(super) fn check_room(&self, limits: &Limits) -> Result<(), Fault> {
-        if self.workspace.scratch.lacks_room(limits.disk) {
-            let place = std::env::temp_dir();
-            return Err(Fault::Setup(format!(
-                "the disk of {} is full. Free some space, or set TMPDIR.",
-                place.display()
-            )));
+    pub fn incidents(&self) -> Incidents {
+        self.workspace.incidents.clone()
+    }
+
+    /// What follows is not to be blamed for, or excused by, what befell earlier runs.
+    pub fn forget_incidents(&mut self) {
+        self.workspace.incidents.clear();
+        self.memory_kills = memory_kills();
+    }
+
+    /// What this machine cannot give a run that has these limits.
+    pub fn shortfalls(&self, limits: &Limits) -> Vec<Shortfall> {
+        let mut shortfalls = self.protections().shortfalls(limits);
+        shortfalls.extend(self.workspace.scratch.shortfall(limits.disk));
+        shortfalls
+    }
+
+    /// A fault, if the machine may be why the runs since `forget_incidents` went as they did.
+    pub fn check_incidents(&self, limits: &Limits) -> Result<(), Fault> {
+        let incidents = &self.workspace.incidents;
+        let has_written = !self.workspace.scratch.is_as_laid();
+        let mut shortfalls = self.shortfalls(limits).into_iter();
+        if let Some(cause) = shortfalls.find(|shortfall| shortfall.explains(incidents, has_written))
+        {
+            return Err(Fault::Setup(cause.words));
         }
-        Ok(())
+        // These may pass, as other work on the machine ends.
+        let has_died = incidents.has(Incident::Killed) || incidents.has(Incident::Crashed);
+        let passing = if incidents.has(Incident::NoSpace) {
+            "the temporary folder's disk was full, or over its quota. Free some space, or set TMPDIR."
+        } else if incidents.has(Incident::NoThreads) {
+            "this machine refused to start a thread. Raise `ulimit -u`, or the container's limit on processes."
+        } else if has_died && memory_kills() > self.memory_kills {
+            "this machine ran out of memory. Give it more, or use fewer --jobs."
+        } else {
+            return Ok(());
+        };
+        Err(Fault::Process(passing.into()))
     }
 
     /// Runs programs that are known to be right, so that a broken sandbox fails nobody.
@@ -133,16 +182,12 @@ impl Worker {
         Ok(())
     }
 
-    /// The process for the instructor's `checks.py`, started when it is first needed.
-    pub fn take_host(&mut self) -> Result<Host, Fault> {
-        match self.host.take() {
-            Some(host) => Ok(host),
-            None => self.toolchain.start_host(),
-        }
-    }
-
-    /// Keeps a host that is still sound for the next test.
-    pub fn return_host(&mut self, host: Host) {
-        self.host = Some(host);
+    /// A new process for the instructor's `checks.py`.
+    pub fn start_host(&mut self) -> Result<Host, Fault> {
+        let hosts = match self.hosts.take() {
+            Some(hosts) => hosts,
+            None => Hosts::new(&self.toolchain.python)?,
+        };
+        self.hosts.insert(hosts).start()
     }
 }

@@ -1,14 +1,16 @@
 //! A worker's work on one submission.
 
+use std::sync::Arc;
+
 use super::build::{Built, build};
+use super::conditions::Conditions;
 use super::lane::Worker;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::files::Files;
-use crate::language::{Drivers, Examples, Salvaged, Session};
-use crate::limits::Limits;
-use crate::result::{Notes, Verdict};
-use crate::spec::{RunSettings, Spec};
+use crate::language::{Drivers, Examples, Salvaged};
+use crate::result::{Dependencies, Notes, Verdict};
+use crate::spec::Spec;
 use crate::submission::Submission;
 
 const TRIES: usize = 3;
@@ -19,10 +21,11 @@ pub struct Runner<'a> {
     pub worker: &'a mut Worker,
     pub drivers: Drivers<'a>,
     pub notes: Notes,
+    /// What the instructor's code has read, since this was last taken.
+    pub dependencies: Dependencies,
+    pub conditions: Conditions,
     /// `None` until a test needs the program, and in a spec without `build`.
     built: Option<Built>,
-    /// A process that one test left for the next, with the settings that it was loaded under.
-    parked: Option<(RunSettings, Box<dyn Session>)>,
 }
 
 impl<'a> Runner<'a> {
@@ -35,8 +38,9 @@ impl<'a> Runner<'a> {
             worker,
             drivers,
             notes: Notes::default(),
+            dependencies: Dependencies::default(),
+            conditions: Conditions::default(),
             built: None,
-            parked: None,
         }
     }
 
@@ -47,10 +51,7 @@ impl<'a> Runner<'a> {
     ) -> Result<T, Fault> {
         for _ in 1..TRIES {
             match work(self) {
-                Err(Fault::Process(_)) => {
-                    self.parked = None;
-                    self.worker.restart();
-                }
+                Err(Fault::Process(_)) => self.worker.restart(),
                 result => return result,
             }
         }
@@ -68,25 +69,25 @@ impl<'a> Runner<'a> {
         })
     }
 
-    /// Lays the submission, with what `build` made of it.
-    pub(super) fn fresh_folder(&mut self) -> Result<(), Fault> {
-        self.close_parked()?;
+    /// Lays the submission, with what `build` made of it and the files of a test's `provide`.
+    pub(super) fn fresh_folder(&mut self, provide: &Arc<Files>) -> Result<(), Fault> {
         if let Some(failure) = self.build_failure()? {
             let said = failure.evidence.iter().flat_map(|evidence| &evidence.compiler);
             let said: String = said.map(|excerpt| excerpt.lines.join("\n")).collect();
             return Err(Fault::Spec(format!("the build failed:\n{said}")));
         }
         match &self.built {
-            Some(Built::Files(files)) => self.worker.lay(files),
-            _ => self.worker.lay(&self.submission.files),
+            Some(Built::Files(files)) => self.worker.lay(files, provide),
+            _ => self.worker.lay(&self.submission.files, provide),
         }
     }
 
-    /// A fault, unless this machine could have passed right work under these limits.
-    pub fn check_machine(&mut self, limits: &Limits) -> Result<(), Fault> {
-        self.close_parked()?;
-        self.worker.check_room(limits)?;
-        self.worker.run_canary()
+    /// Does `work` under other conditions.
+    pub fn under<T>(&mut self, conditions: Conditions, work: impl FnOnce(&mut Self) -> T) -> T {
+        let usual = std::mem::replace(&mut self.conditions, conditions);
+        let result = work(self);
+        self.conditions = usual;
+        result
     }
 
     /// A file of the submission without the parts that do not compile.
@@ -96,25 +97,7 @@ impl<'a> Runner<'a> {
 
     /// The examples in a file's documentation, or why it cannot be read.
     pub fn examples(&mut self, file: &str) -> Result<Result<Vec<Examples>, Diagnostic>, Fault> {
-        self.close_parked()?;
         self.worker.lay_other(&Files::new())?;
         self.drivers.for_file(file)?.examples(&self.worker.workspace, file)
-    }
-
-    /// Leaves a process for the next test. Any test that does not take it ends it.
-    pub fn park(&mut self, settings: &RunSettings, session: Box<dyn Session>) {
-        self.parked = Some((settings.clone(), session));
-    }
-
-    /// The process that the last test left, if it was loaded as `settings` would load it.
-    pub fn take_parked(&mut self, settings: &RunSettings) -> Option<Box<dyn Session>> {
-        self.parked.take_if(|(earlier, _)| earlier.loads_like(settings)).map(|(_, session)| session)
-    }
-
-    pub fn close_parked(&mut self) -> Result<(), Fault> {
-        match self.parked.take() {
-            Some((_, mut session)) => session.close(),
-            None => Ok(()),
-        }
     }
 }

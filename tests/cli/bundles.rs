@@ -50,6 +50,24 @@ fn archive(course: &Course) -> zip::ZipArchive<std::fs::File> {
     zip::ZipArchive::new(std::fs::File::open(course.path("lab.zip")).unwrap()).unwrap()
 }
 
+/// The files of `lab.zip`, in order.
+pub fn names_in(course: &Course) -> Vec<String> {
+    archive(course).file_names().map(|name| name.unwrap().into_owned()).collect()
+}
+
+#[test]
+fn a_gradescope_image_installs_no_standard_module_and_is_checked_when_it_is_built() {
+    let course = Course::new("").with_script("python", "#!/bin/sh\necho \"$@\" >> calls\nexit 1");
+    course.run(&["bundle", "tic-tac-toe", "--for", "gradescope", "--out", "lab.zip"]).success();
+    archive(&course).extract(course.path("unpacked")).unwrap();
+    copy(&course.path("unpacked"), &course.path("source"));
+    let mut setup = Command::new("bash");
+    setup.arg("source/setup.sh").current_dir(course.path(""));
+    let built = setup.env("GRADELARK_PYTHON", course.path("python")).output().unwrap();
+    assert!(!built.status.success() && text(&built.stdout).contains("cannot grade yet"));
+    assert!(!course.read("calls").contains("pip install"));
+}
+
 #[test]
 fn students_get_nothing_of_hidden_tests_or_the_reference() {
     let course = course();

@@ -11,7 +11,9 @@ use std::process::Command;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
 use crate::class::{GRADE, RIGHT, class_of, spec};
-use crate::support::{Course, Graded, NOBODY, SYSTEM_PYTHON, can_use, is_root, test, text};
+use crate::support::{
+    Course, Graded, NOBODY, SYSTEM_PYTHON, can_use, is_root, project, test, text,
+};
 
 const SECRET: &str = "swordfish";
 
@@ -131,12 +133,25 @@ fn assert_confined(command: impl Fn(&Course) -> Command, has_landlock: bool) {
     course.assert_nothing_is_left();
 }
 
-fn machine_confines() -> bool {
+pub fn machine_confines() -> bool {
     can_use(
         "Landlock with seccomp",
         Graded::by(&mut Course::new("").command(&["doctor", "--format", "json"])).json["isolation"]
             == "full",
     )
+}
+
+/// Runs `command` as under an older Landlock. The kernel then enforces just what that one would,
+/// since it is asked for nothing newer.
+pub fn with_landlock_abi(mut command: Command, abi: u32) -> std::process::Output {
+    let folder = tempfile::tempdir().unwrap();
+    let library = folder.path().join("abi.so");
+    let mut cc = Command::new("cc");
+    cc.args(["-shared", "-fPIC", &format!("-DABI={abi}"), "-o"]).arg(&library);
+    assert!(
+        cc.arg(project("tests/programs/landlock_abi.c")).arg("-ldl").status().unwrap().success()
+    );
+    command.env("LD_PRELOAD", library).output().unwrap()
 }
 
 /// As on a kernel without them, these system calls do not exist for `command`.

@@ -59,3 +59,29 @@ fn the_instructor_can_provide_the_faults_and_the_tests_can_have_their_own_file()
     course.write("work/tests.txt", ">>> sign(0)\n5");
     course.grade("def sign(n): return 5").fails("on a correct solution");
 }
+
+#[test]
+fn spaces_around_punctuation_are_forgiven_outside_strings() {
+    let source = |shown: &str| {
+        format!("def f():\n    \"\"\"\n    >>> f()\n    {shown}\n    \"\"\"\n    return [1, 'a,b']")
+    };
+    course("catch = 0").grade(&source("[ 1,'a,b' ]")).passes();
+    course("catch = 0").grade(&source("[1, 'a, b']")).fails("Your own doctest");
+}
+
+#[test]
+fn a_faulty_version_is_not_caught_by_being_slow_but_is_by_never_ending() {
+    let student = |examples: &str| {
+        format!(
+            "def fib(n):\n    '''\n{examples}\n    '''\n    a, b = 0, 1\n    for _ in range(n): a, b = b, a + b\n    return a"
+        )
+    };
+    let course =
+        Course::new("[[test]]\nname = 't'\ntime = '300ms'\ndoctests = { faulty = 'bad.py' }");
+    course.write("spec/bad.py", "def fib(n): return 1 if n <= 2 else fib(n - 1) + fib(n - 2)");
+    let (large, zero) = (">>> fib(50)\n12586269025", ">>> fib(0)\n0");
+    course.grade(&student(large)).fails("caught 0 of 1");
+    course.grade(&student(&format!("{large}\n{zero}"))).passes();
+    course.write("spec/bad.py", "def fib(n):\n a, b = 1, 1\n while n != 1: n -= 1\n return a");
+    course.grade(&student(zero)).passes();
+}

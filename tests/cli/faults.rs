@@ -2,13 +2,12 @@
 
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::Command;
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::background::Background;
 use crate::checkers::checking;
-use crate::support::{BINARY, Course, Graded, PYTHON, can_use, test};
+use crate::support::{Course, Graded, test};
 use crate::waiting::{eventually, wait_until};
 
 /// It gives its process id on a line, and waits until the test lets it go on.
@@ -161,37 +160,6 @@ fn a_temporary_folder_that_cannot_be_written_is_an_error() {
         })
     };
     Graded::by(&mut command).is_fault("could not write");
-}
-
-#[test]
-fn a_disk_that_fills_up_under_a_right_program_is_an_error() {
-    let course = Course::of("", ">>> f()")
-        .with("work/a.py", "def f():\n with open('out', 'wb') as file: file.write(bytes(4 << 20))");
-    let on_small_disk = |size: &str, then: &str| {
-        let mut command = Command::new("unshare");
-        command.args([
-            "--map-root-user",
-            "--mount",
-            "sh",
-            "-c",
-            &format!("mount -t tmpfs -o size={size} small tmp && {then}"),
-            BINARY,
-        ]);
-        command
-            .current_dir(course.path(""))
-            .env("TMPDIR", course.path("tmp"))
-            .env("GRADELARK_PYTHON", &*PYTHON);
-        command
-    };
-    if can_use(
-        "a mount namespace",
-        on_small_disk("1m", "true").status().is_ok_and(|status| status.success()),
-    ) {
-        let check = "\"$0\" check spec work --format json";
-        Graded::by(&mut on_small_disk("16m", check)).passes();
-        Graded::by(&mut on_small_disk("2m", check)).is_fault("is full");
-        Graded::by(&mut on_small_disk("8k", check)).is_fault("No space left");
-    }
 }
 
 #[test]

@@ -32,7 +32,7 @@ const LAYERS: &[&[&str]] = &[
 const CONFINED: &[(&str, &[&str])] = &[
     ("report", &["result", "text", "value"]),
     ("lms", &["diagnostic", "spec", "submission", "text"]),
-    ("sandbox", &["fault", "files", "limits", "result"]),
+    ("sandbox", &["fault", "files", "limits", "result", "text"]),
     ("judge", &["drawing", "observation", "spec", "transcript", "value"]),
 ];
 

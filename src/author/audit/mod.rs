@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::assignment::Assignment;
+use crate::author::bundle::warnings_on_provided;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::kinds::{Examines, Test};
@@ -69,6 +70,7 @@ pub fn audit(
     progress: impl Fn(usize) + Sync,
 ) -> Result<Audit, Fault> {
     let mut audit = Audit { format: crate::result::FORMAT, ..Audit::default() };
+    audit.notes = warnings_on_provided(&assignment, reference);
     let mut worker = Worker::new(launch.clone())?;
     worker.run_canary()?;
     let (baseline, times): (Vec<TestResult>, Vec<Duration>) =
@@ -101,7 +103,7 @@ pub fn audit(
     judges.sort_by_key(|&index| times[index]);
     audit.mutants =
         MutationRun { assignment: &assignment, reference, launch, judges }.run(jobs, progress)?;
-    audit.notes = audit.mutants.notes();
+    audit.notes.extend(audit.mutants.notes());
     Ok(audit)
 }
 

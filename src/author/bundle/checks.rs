@@ -1,8 +1,8 @@
 //! The part of `checks.py` that students may have.
 
+use super::named::files_named_in;
 use crate::diagnostic::Diagnostic;
 use crate::files::Files;
-use crate::kinds::checker::files_named_in;
 use crate::kinds::{Input, Test};
 use crate::language::python::Python;
 use crate::language::python::source::{self, Source};

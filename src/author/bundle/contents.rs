@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use toml::Value;
+
 use crate::diagnostic::Diagnostic;
 use crate::files::Files;
 use crate::kinds::{Input, Test};
@@ -18,6 +20,32 @@ pub fn bare_table(spec: &Spec) -> toml::Table {
     table
 }
 
+/// As `bare_table`, without the `withheld` tests or any mention of them.
+pub fn public_table(spec: &Spec, withheld: &[&Test]) -> toml::Table {
+    let is_withheld = |name: &Value| withheld.iter().any(|test| name.as_str() == Some(&test.name));
+    let forget_withheld = |test: &mut Value| match test.get_mut("after") {
+        Some(Value::Array(names)) => names.retain(|name| !is_withheld(name)),
+        Some(name) if is_withheld(name) => *name = Value::Array(Vec::new()),
+        _ => {}
+    };
+    let mut table = bare_table(spec);
+    if let Some(defaults) = table.get_mut("defaults") {
+        forget_withheld(defaults);
+    }
+    if let Some(Value::Array(tests)) = table.get_mut("test") {
+        tests.retain(|test| !is_withheld(&test["name"]));
+        tests.iter_mut().for_each(forget_withheld);
+    }
+    let tests = table["test"].as_array().cloned().unwrap_or_default();
+    if let Some(Value::Table(defaults)) = table.get_mut("defaults") {
+        defaults.retain(|key, _| tests.iter().any(|test| test.get(key).is_none()));
+    }
+    if !withheld.is_empty() {
+        table.insert("withheld".into(), ((spec.withheld + withheld.len()) as i64).into());
+    }
+    table
+}
+
 /// Packs the inputs of `tests`, which are those that `table` holds, and points the table at them.
 /// A checker's inputs are left to the caller, since each bundle takes another part of `checks.py`.
 pub fn pack_inputs(
@@ -28,9 +56,11 @@ pub fn pack_inputs(
 ) -> Result<(), Diagnostic> {
     let mut snapshot_names = Vec::new();
     for (index, test) in tests.iter().enumerate() {
+        files.extend((*test.run.provide).clone());
         for input in test.kind.inputs() {
             match input {
                 Input::Checker(_) | Input::Files { documents: [], .. } => {}
+                Input::Beside(beside) => files.extend(beside.clone()),
                 // Its name depends on which other tests there are.
                 Input::Snapshot(snapshot) => {
                     let path = snapshot::path(&test.name, &mut snapshot_names);

@@ -3,6 +3,9 @@
 mod checks;
 mod contents;
 mod gradescope;
+mod named;
+mod observed;
+mod provided;
 mod students;
 
 use std::io::{self, Cursor, Write};
@@ -12,6 +15,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 pub use gradescope::for_gradescope;
+pub use provided::warnings_on_provided;
 pub use students::for_students;
 
 use crate::fault::Problem;

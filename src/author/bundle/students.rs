@@ -1,17 +1,17 @@
 //! The bundle that students get: public tests and the starter, and nothing of the rest.
 
-use toml::Value;
+use std::collections::BTreeSet;
 
-use super::Packed;
-use super::checks::{names, public_checks, refuse_copied_solutions};
-use super::contents::{bare_table, pack_inputs, read, under};
+use super::checks::{public_checks, refuse_copied_solutions};
+use super::contents::{pack_inputs, public_table, under};
+use super::provided::named_only_by_withheld;
+use super::{Packed, observed};
 use crate::assignment::Assignment;
 use crate::diagnostic::Diagnostic;
 use crate::engine;
 use crate::fault::{OrFault, Problem};
 use crate::files::{Files, write_files};
-use crate::kinds::checker::files_named_in;
-use crate::kinds::{Input, Test};
+use crate::kinds::Test;
 use crate::result::Status;
 use crate::spec::Spec;
 use crate::submission::Submission;
@@ -21,7 +21,7 @@ use crate::worker::{Launch, Worker};
 pub fn for_students(assignment: &Assignment, launch: Launch) -> Result<Packed, Problem> {
     let spec = &assignment.spec;
     let (public, withheld): (Vec<&Test>, Vec<&Test>) =
-        assignment.tests.iter().partition(|test| is_public(test));
+        assignment.tests.iter().partition(|test| test.is_public());
     if public.is_empty() {
         let message = "every test is hidden, so students could check nothing; make one public";
         return Err(Diagnostic::new(message).into());
@@ -33,11 +33,13 @@ pub fn for_students(assignment: &Assignment, launch: Launch) -> Result<Packed, P
     let checks = public_checks(spec, &public, &withheld)?;
     let starter = spec.starter()?;
     if let Some(reference) = &reference {
-        refuse_copied_reference(spec, reference, &starter)?;
+        refuse_copied_reference(spec, reference, &starter, &files)?;
         refuse_copied_solutions(&checks, reference)?;
     }
     files.extend(checks.into_iter().chain(under("starter", starter)));
-    let provided = public_provided(spec, &withheld, &files, reference.as_ref());
+    let secret = named_only_by_withheld(assignment, reference.as_ref());
+    let mut provided = spec.provided.clone();
+    provided.retain(|path, _| !secret.contains(path));
     files.extend(under("provided", provided));
     let mut remarks =
         vec![format!("It has {}, and leaves out {}.", count(public.len(), "test"), withheld.len())];
@@ -48,69 +50,32 @@ pub fn for_students(assignment: &Assignment, launch: Launch) -> Result<Packed, P
                 .map(|why| format!("“{}” is left out, because {why}.", test.name)),
         );
     }
-    rehearse(assignment, &files, reference.as_ref(), launch)?;
+    // The whole of checks.py may read more than its public part does, so these go in only on trial.
+    let mut data = observed::read_by(assignment, &public, &launch)?;
+    data.retain(|path| !files.contains_key(path) && may_be_handed_out(spec, &withheld, path));
+    files.extend(observed::contents(spec, data.clone())?);
+    let read = rehearse(assignment, &files, reference.as_ref(), launch)?;
+    files.retain(|path, _| !data.contains(path) || read.contains(path));
     Ok(Packed { files, remarks })
 }
 
-fn is_public(test: &Test) -> bool {
-    !test.hidden && test.kind.gives_away().is_none()
-}
-
-fn public_table(spec: &Spec, withheld: &[&Test]) -> toml::Table {
-    let is_withheld = |name: &Value| withheld.iter().any(|test| name.as_str() == Some(&test.name));
-    let forget_withheld = |test: &mut Value| match test.get_mut("after") {
-        Some(Value::Array(names)) => names.retain(|name| !is_withheld(name)),
-        Some(name) if is_withheld(name) => *name = Value::Array(Vec::new()),
-        _ => {}
-    };
-    let mut table = bare_table(spec);
-    if let Some(defaults) = table.get_mut("defaults") {
-        forget_withheld(defaults);
-    }
-    if let Some(Value::Array(tests)) = table.get_mut("test") {
-        tests.retain(|test| !is_withheld(&test["name"]));
-        tests.iter_mut().for_each(forget_withheld);
-    }
-    let tests = table["test"].as_array().cloned().unwrap_or_default();
-    if let Some(Value::Table(defaults)) = table.get_mut("defaults") {
-        defaults.retain(|key, _| tests.iter().any(|test| test.get(key).is_none()));
-    }
-    if !withheld.is_empty() {
-        table.insert("withheld".into(), ((spec.withheld + withheld.len()) as i64).into());
-    }
-    table
-}
-
-/// Without the files that only withheld tests name.
-fn public_provided(
-    spec: &Spec,
-    withheld: &[&Test],
-    packed: &Files,
-    reference: Option<&Submission>,
-) -> Files {
-    let snapshots =
-        withheld.iter().flat_map(|test| test.kind.inputs()).filter_map(|input| match input {
-            Input::Snapshot(snapshot) => read(spec, &snapshot.path).ok(),
-            Input::Checker(_) | Input::Files { .. } => None,
-        });
-    let whole = [&spec.document.text, &spec.checks.text].map(|text| text.clone().into_bytes());
-    let whole: Vec<Vec<u8>> = snapshots
-        .chain(whole)
-        .chain(files_named_in(spec, &spec.checks.text).into_values())
-        .collect();
-    let is_in = |name: &str, contents: &Vec<u8>| names(&decode_file(contents).0, name);
-    let is_needed = |path: &String| {
-        let others = reference.map_or(&spec.provided, |reference| &reference.files).iter();
-        let mut public = packed.iter().chain(others.filter(|other| other.0 != path));
-        !whole.iter().any(|file| is_in(path, file)) || public.any(|file| is_in(path, file.1))
-    };
-    spec.provided.clone().into_iter().filter(|(path, _)| is_needed(path)).collect()
+/// Whether a file that a public checker reads is plain data, and not known to be secret.
+fn may_be_handed_out(spec: &Spec, withheld: &[&Test], path: &str) -> bool {
+    let real = spec.folder.join(path).canonicalize().unwrap_or_default();
+    let reference = spec.reference.as_ref().and_then(|path| path.canonicalize().ok());
+    observed::is_beside_the_spec(path)
+        && !path.ends_with(".py")
+        && !path.starts_with("snapshots/")
+        && !path.starts_with("provided/")
+        && reference.is_none_or(|reference| !real.starts_with(reference))
+        && !withheld.iter().any(|test| test.run.provide.contains_key(path))
 }
 
 fn refuse_copied_reference(
     spec: &Spec,
     reference: &Submission,
     starter: &Files,
+    inputs: &Files,
 ) -> Result<(), Diagnostic> {
     let main = reference
         .resolve(&spec.files[0])
@@ -119,11 +84,11 @@ fn refuse_copied_reference(
     if main.trim().is_empty() {
         return Ok(());
     }
-    for (folder, files) in [("starter", starter), ("provided", &spec.provided)] {
+    for (folder, files) in [("starter/", starter), ("provided/", &spec.provided), ("", inputs)] {
         for (path, contents) in files {
             if decode_file(contents).0.trim() == main.trim() {
                 return Err(Diagnostic::new(format!(
-                    "{folder}/{path} is a copy of the reference; take the solution out of it"
+                    "{folder}{path} is a copy of the reference; take the solution out of it"
                 )));
             }
         }
@@ -132,12 +97,13 @@ fn refuse_copied_reference(
 }
 
 /// The bundle must load by itself, pass the reference, and pass nothing that the spec fails.
+/// Returns the files that its checkers read meanwhile.
 fn rehearse(
     assignment: &Assignment,
     files: &Files,
     reference: Option<&Submission>,
     launch: Launch,
-) -> Result<(), Problem> {
+) -> Result<BTreeSet<String>, Problem> {
     let spec = &assignment.spec;
     let folder = tempfile::tempdir().or_setup("make a temporary folder")?;
     write_files(folder.path(), files).or_setup("write to the temporary folder")?;
@@ -145,7 +111,7 @@ fn rehearse(
         .map_err(|error| format!("the bundle would not load: {}", error.message))?;
     let mut worker = Worker::new(launch)?;
     let mut grade = |assignment: &Assignment, files: Files| {
-        let public = (0..).zip(&assignment.tests).filter(|(_, test)| is_public(test));
+        let public = (0..).zip(&assignment.tests).filter(|(_, test)| test.is_public());
         let public: Vec<usize> = public.map(|(index, _)| index).collect();
         engine::grade(
             assignment,
@@ -168,7 +134,7 @@ fn rehearse(
         )
         .into());
     }
-    let Some(reference) = reference else { return Ok(()) };
+    let Some(reference) = reference else { return Ok(observed::paths_in(&lax).collect()) };
     let mut files = reference.files.clone();
     files.retain(|path, _| reference.is_own(path) || !spec.provided.contains_key(path));
     let report = grade(&alone, files)?;
@@ -178,6 +144,6 @@ fn rehearse(
             test.name, test.message
         )
         .into()),
-        None => Ok(()),
+        None => Ok(observed::paths_in(&lax).chain(observed::paths_in(&report)).collect()),
     }
 }

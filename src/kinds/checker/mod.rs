@@ -3,7 +3,7 @@
 mod protocol;
 mod runs;
 mod session;
-mod support;
+mod spec_folder;
 mod view;
 
 use std::time::Duration;
@@ -19,18 +19,19 @@ use super::recording::Recorder;
 use super::steps::{Exploration, Trial, Tried, caveat};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
+use crate::files::Files;
+use crate::language::Host;
 use crate::language::python::Checks;
 use crate::observation::Draws;
 use crate::random::RandomSource;
-use crate::result::Status;
-use crate::result::Verdict;
+use crate::result::{Dependencies, Status, Verdict};
+use crate::spec::raw::Many;
 use crate::spec::{Random, Time};
 use crate::text::mentions;
-use crate::worker::Attempt;
-use crate::worker::Runner;
+use crate::worker::{Attempt, Runner};
 use protocol::Call;
 use session::CheckerSession;
-pub use support::files_named_in;
+use spec_folder::SpecFolder;
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
 
@@ -38,6 +39,8 @@ pub struct Checker {
     function: String,
     /// Processor time for the function itself.
     time: Duration,
+    /// The files that the spec says it reads.
+    reads: Files,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -47,6 +50,9 @@ pub struct Keys {
     checker: Option<Spanned<String>>,
     /// Processor time for the checker itself.
     checker_time: Option<Time>,
+    /// Files beside the spec that the checker reads only rarely, or through another program.
+    #[schemars(with = "Option<Many<String>>")]
+    reads: Option<Spanned<Many<String>>>,
 }
 
 impl ReadKind for Checker {
@@ -64,7 +70,12 @@ impl ReadKind for Checker {
         refuse_unknown(&function, test)?;
         test.run.watches_window = true;
         let time = keys.checker_time.or(defaults.checker_time).map_or(USUAL_TIME, |time| time.0);
-        Ok(Some(Self { function: function.into_inner(), time }))
+        let reads = keys.reads.or(defaults.reads).map(|names| test.spec.files_named(&names));
+        Ok(Some(Self {
+            function: function.into_inner(),
+            time,
+            reads: reads.transpose()?.unwrap_or_default(),
+        }))
     }
 }
 
@@ -92,7 +103,7 @@ impl Kind for Checker {
     }
 
     fn inputs(&self) -> Vec<Input<'_>> {
-        vec![Input::Checker(&self.function)]
+        vec![Input::Checker(&self.function), Input::Beside(&self.reads)]
     }
 
     fn gives_away(&self) -> Option<&'static str> {
@@ -109,10 +120,12 @@ impl Kind for Checker {
     }
 
     fn judge(&self, test: &Test, runner: &mut Runner) -> Result<Verdict, Fault> {
+        let folder = SpecFolder::enter(&runner.spec.folder);
+        let host = runner.worker.start_host()?;
+        let mut calls = Calls { host, folder, checker: self, test, runner, last: Verdict::pass() };
         if test.random == Random::Seeded {
-            return Ok(self.call(test, runner, RandomSource::unwatched(&test.run))?.0);
+            return Ok(calls.call(RandomSource::unwatched(&test.run))?.0);
         }
-        let mut calls = RepeatedCalls { checker: self, test, runner, last: Verdict::pass() };
         let mut exploration = Exploration::new(test, None, 1);
         if let Some(failure) = exploration.walk(&mut calls)? {
             return Ok(failure);
@@ -128,46 +141,16 @@ impl Kind for Checker {
         Ok(Verdict {
             message: caveat(test, &summary).into(),
             randomness: Some(summary),
-            ..calls.last
+            ..calls.last.clone()
         })
     }
 }
 
-impl Checker {
-    /// Calls the function once. Returns its verdict, and what the student's code drew meanwhile.
-    fn call(
-        &self,
-        test: &Test,
-        runner: &mut Runner,
-        random: RandomSource,
-    ) -> Result<(Verdict, Draws), Fault> {
-        let mut host = runner.worker.take_host()?;
-        let checks = Checks::from(&runner.spec.checks);
-        let job = json!({ "checker": self.function, "checks": checks, "seed": test.run.seed.unwrap_or_default() });
-        host.begin(&job, self.time)?;
-        let mut session = CheckerSession::new(Attempt::new(runner, &test.run, random)?, test);
-        let verdict = loop {
-            match host.receive()? {
-                Call::Ask(request) => host.send(&session.serve(request)?)?,
-                Call::Passed {} => break Ok(session.verdict(Status::Pass, String::new())),
-                Call::Failed { message } => break Ok(session.verdict(Status::Fail, message)),
-                Call::Marker { why } => break Ok(session.verdict(Status::Manual, why)),
-                Call::Error { message } => {
-                    break Err(Fault::Spec(format!(
-                        "the checker `{}` raised {message}",
-                        self.function
-                    )));
-                }
-            }
-        };
-        let draws = session.close()?;
-        runner.worker.return_host(host);
-        Ok((verdict?, draws))
-    }
-}
-
-/// Calls a checker once for each way in which the student's code can draw.
-struct RepeatedCalls<'s, 'a> {
+/// The calls of a checker for one test: one, or one for each way in which the student's code can draw.
+struct Calls<'s, 'a> {
+    // The host is dropped first, so that it has ended when the folder is put back.
+    host: Host,
+    folder: SpecFolder,
     checker: &'s Checker,
     test: &'s Test,
     runner: &'s mut Runner<'a>,
@@ -175,12 +158,41 @@ struct RepeatedCalls<'s, 'a> {
     last: Verdict,
 }
 
-impl Trial for RepeatedCalls<'_, '_> {
+impl Calls<'_, '_> {
+    /// Calls the function once. Returns its verdict, and what the student's code drew meanwhile.
+    fn call(&mut self, random: RandomSource) -> Result<(Verdict, Draws), Fault> {
+        let Self { host, folder, checker, test, runner, .. } = self;
+        let checks = Checks::from(&runner.spec.checks);
+        let job = json!({ "checker": checker.function, "checks": checks, "seed": test.run.seed.unwrap_or_default() });
+        host.begin(&job, checker.time)?;
+        let mut read = Dependencies::default();
+        let mut session = CheckerSession::new(Attempt::new(runner, &test.run, random)?, test);
+        let verdict = loop {
+            match host.receive()? {
+                Call::Ask(request) => host.send(&session.serve(request)?)?,
+                Call::Changing { path } => host.send(&folder.keep(&path)?)?,
+                Call::Read(more) => read.extend(more),
+                Call::Passed {} => break Ok(session.verdict(Status::Pass, String::new())),
+                Call::Failed { message } => break Ok(session.verdict(Status::Fail, message)),
+                Call::Marker { why } => break Ok(session.verdict(Status::Manual, why)),
+                Call::Error { message } => {
+                    let function = &checker.function;
+                    break Err(Fault::Spec(format!("the checker `{function}` raised {message}")));
+                }
+            }
+        };
+        let draws = session.close()?;
+        runner.dependencies.extend(read);
+        Ok((verdict?, draws))
+    }
+}
+
+impl Trial for Calls<'_, '_> {
     type Run = ();
     type Failure = Verdict;
 
     fn run(&mut self, random: &RandomSource) -> Tried<(), Verdict> {
-        let (mut verdict, draws) = self.checker.call(self.test, self.runner, random.clone())?;
+        let (mut verdict, draws) = self.call(random.clone())?;
         if verdict.status == Status::Pass {
             self.last = verdict;
             return Ok(Ok(((), draws)));

@@ -3,15 +3,28 @@
 use serde::{Deserialize, Serialize};
 
 use crate::language::UserEvent;
+use crate::result::Dependencies;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Call {
     Ask(Request),
+    /// It waits for an answer before it changes this file or folder beside the spec.
+    Changing {
+        path: String,
+    },
+    /// This comes just before its verdict.
+    Read(Dependencies),
     Passed {},
-    Failed { message: String },
-    Marker { why: String },
-    Error { message: String },
+    Failed {
+        message: String,
+    },
+    Marker {
+        why: String,
+    },
+    Error {
+        message: String,
+    },
 }
 
 #[derive(Deserialize)]

@@ -6,17 +6,23 @@ use super::Doctests;
 use crate::explain::{self, Subject};
 use crate::fault::Fault;
 use crate::kinds::Test;
-use crate::language::python::doctests::{self, Failed, Tally};
+use crate::language::python::doctests::{self, Failed, Steps, Tally};
 use crate::language::{self, Reach};
-use crate::observation::{End, Frame, Observation, Stage, Typed};
+use crate::limits::Limit;
+use crate::observation::{End, Frame, Observation, Stage, Stop, Typed};
 use crate::random::RandomSource;
 use crate::result::{Evidence, Excerpt, Message, Reason, Status, Verdict};
 use crate::spec::{Document, RunSettings};
 use crate::text::{count, percent};
 use crate::transcript::Action;
+use crate::value::Value;
 use crate::worker::{Attempt, Runner};
 
 const MAX_MUTANTS: usize = 80;
+/// After this many, the other examples are not tried on that fault.
+const MAX_SLOW_EXAMPLES: usize = 3;
+/// Where a faulty version is laid.
+const FAULTY: &str = "_faulty.py";
 
 /// How the doctests did against the planted faults.
 #[derive(Default)]
@@ -40,8 +46,8 @@ pub fn judge(settings: &Doctests, test: &Test, runner: &mut Runner) -> Result<Ve
             explain::missing_file(submission, wanted).into_failure(submission, Evidence::default())
         );
     };
-    let step = doctests::step(runner.salvage(file)?.text, file.ends_with(".py"));
-    let examples = Examples { test, file, step: Action::Code(step) };
+    let steps = Steps::new(runner.salvage(file)?.text, file.ends_with(".py"));
+    let examples = Examples { test, file, steps };
 
     let started = Instant::now();
     if let Some(failure) = examples.failure(runner, &test.run, "")? {
@@ -60,7 +66,11 @@ pub fn judge(settings: &Doctests, test: &Test, runner: &mut Runner) -> Result<Ve
         return Ok(Verdict::pass());
     }
     let catches = if settings.faulty.is_empty() {
-        examples.try_mutants(runner, &brief, &settings.within)?
+        let Some(catches) = examples.try_mutants(runner, &brief, &settings.within)? else {
+            let message = "The code is too tangled to plant faults in, so a marker will read it.";
+            return Ok(Verdict::manual(Reason::Undecidable, message));
+        };
+        catches
     } else {
         examples.try_faulty(runner, &brief, &settings.faulty)?
     };
@@ -99,8 +109,7 @@ fn overlaid(settings: &RunSettings, version: &Document) -> RunSettings {
 struct Examples<'s> {
     test: &'s Test,
     file: &'s str,
-    /// It runs them all.
-    step: Action,
+    steps: Steps,
 }
 
 impl Examples<'_> {
@@ -111,11 +120,9 @@ impl Examples<'_> {
         settings: &RunSettings,
     ) -> Result<Result<Tally, End>, Fault> {
         let mut attempt = Attempt::new(runner, settings, RandomSource::unwatched(settings))?;
-        let mut no_input =
-            |seen: &Observation| Ok(seen.typed.is_empty().then_some(Typed::EndOfInput));
-        let seen = attempt.perform(&self.step, &mut no_input)?;
+        let end = perform(&mut attempt, self.steps.all())?;
         attempt.close()?;
-        Ok(doctests::read_tally(&seen.end).ok_or(seen.end))
+        Ok(doctests::read_tally(&end).ok_or(end))
     }
 
     /// `None` if there are examples that assert something, and all of them pass.
@@ -162,15 +169,40 @@ impl Examples<'_> {
         Ok(None)
     }
 
-    /// An example that asserts nothing earns nothing, even if the fault makes it crash.
+    /// Whether the examples notice a fault. One that asserts nothing earns nothing, even if the
+    /// fault makes it crash.
     fn catch(&self, runner: &mut Runner, settings: &RunSettings) -> Result<bool, Fault> {
         match self.run(runner, settings)? {
             Ok(tally) => Ok(tally.failed.iter().any(|example| example.asserts)),
-            Err(End::NotRun(Stage::Setup, _)) if settings.setup != self.test.run.setup => {
-                Err(Fault::Spec("a faulty version cannot be loaded".into()))
+            Err(end) if is_slow(&end) && !is_in_a_loop(runner, &end) => {
+                self.catch_one_by_one(runner, settings)
             }
             Err(_) => Ok(true),
         }
+    }
+
+    /// For a faulty version that was only slow. Being slow is not what is wrong with it, so each
+    /// example gets the test's whole time, and one that needs more catches nothing.
+    fn catch_one_by_one(&self, runner: &mut Runner, settings: &RunSettings) -> Result<bool, Fault> {
+        let settings = RunSettings { limits: self.test.run.limits, ..settings.clone() };
+        let mut attempt = Attempt::new(runner, &settings, RandomSource::unwatched(&settings))?;
+        let End::Returned(Value::List(asserts)) = perform(&mut attempt, self.steps.split())? else {
+            return attempt.close().map(|_| false);
+        };
+        let (mut is_caught, mut slow) = (false, 0);
+        for (index, asserts) in asserts.iter().enumerate() {
+            attempt.renew();
+            let end = perform(&mut attempt, Steps::one(index))?;
+            let is_only_slow = is_slow(&end) && !is_in_a_loop(attempt.runner, &end);
+            let has_failed =
+                doctests::read_tally(&end).is_none_or(|tally| !tally.failed.is_empty());
+            is_caught = has_failed && !is_only_slow && *asserts == Value::Bool(true);
+            slow += usize::from(is_only_slow);
+            if is_caught || slow == MAX_SLOW_EXAMPLES {
+                break;
+            }
+        }
+        attempt.close().map(|_| is_caught)
     }
 
     fn try_faulty(
@@ -179,9 +211,26 @@ impl Examples<'_> {
         settings: &RunSettings,
         versions: &[Document],
     ) -> Result<Catches, Fault> {
+        // As a file of the submission, it shows in tracebacks.
+        let setup = format!(
+            "{}\n{}",
+            doctests::overlay(FAULTY),
+            settings.setup.as_deref().unwrap_or_default()
+        );
+        let settings = RunSettings { setup: Some(setup), ..settings.clone() };
         let mut missed = Vec::new();
         for version in versions {
-            if !self.catch(runner, &overlaid(settings, version))? {
+            let is_caught = with_file(runner, FAULTY, version.text.clone(), |runner| {
+                let mut attempt =
+                    Attempt::new(runner, &settings, RandomSource::unwatched(&settings))?;
+                if let End::NotRun(Stage::Setup, _) = perform(&mut attempt, "None".into())? {
+                    let name = version.path.display();
+                    return Err(Fault::Spec(format!("the faulty version {name} cannot be loaded")));
+                }
+                attempt.close()?;
+                self.catch(runner, &settings)
+            })?;
+            if !is_caught {
                 missed.push(Missed {
                     when: "with this faulty version".into(),
                     lines: version.text.clone(),
@@ -191,23 +240,24 @@ impl Examples<'_> {
         Ok(Catches { planted: versions.len(), missed })
     }
 
+    /// `None` if the code cannot be read.
     fn try_mutants(
         &self,
         runner: &mut Runner,
         settings: &RunSettings,
         within: &[String],
-    ) -> Result<Catches, Fault> {
+    ) -> Result<Option<Catches>, Fault> {
         let mut catches = Catches::default();
-        let Some(file) = runner.submission.resolve(&settings.module) else { return Ok(catches) };
-        let syntax = language::parse_or_default(file, runner.salvage(file)?.text);
-        let (text, mutants) = (syntax.text(), syntax.mutants(Reach::Definitions(within)));
-        let mut catch_in = |text: String| {
-            let changed = runner.submission.with_file(file, text);
-            let caught =
-                self.catch(&mut Runner::new(runner.spec, &changed, runner.worker), settings);
-            runner.worker.begin_submission();
-            caught
+        let Some(file) = runner.submission.resolve(&settings.module) else {
+            return Ok(Some(catches));
         };
+        let syntax = language::parse_or_default(file, runner.salvage(file)?.text);
+        if !syntax.is_parsed() {
+            return Ok(None);
+        }
+        let (text, mutants) = (syntax.text(), syntax.mutants(Reach::Definitions(within)));
+        let mut catch_in =
+            |text| with_file(runner, file, text, |runner| self.catch(runner, settings));
         // Examples that fail on any edit at all, by looking at the source, have caught nothing.
         let fail_on_any_edit = catch_in(format!("{text}\npass\n"))?;
         for mutant in mutants.iter().step_by(mutants.len().div_ceil(MAX_MUTANTS).max(1)) {
@@ -222,8 +272,38 @@ impl Examples<'_> {
                 });
             }
         }
-        Ok(catches)
+        Ok(Some(catches))
     }
+}
+
+fn perform(attempt: &mut Attempt, step: String) -> Result<End, Fault> {
+    let mut no_input = |seen: &Observation| Ok(seen.typed.is_empty().then_some(Typed::EndOfInput));
+    Ok(attempt.perform(&Action::Code(step), &mut no_input)?.end)
+}
+
+/// Does `work` on the submission with one file changed or added.
+fn with_file<T>(
+    runner: &mut Runner,
+    file: &str,
+    text: String,
+    work: impl FnOnce(&mut Runner) -> T,
+) -> T {
+    let changed = runner.submission.with_file(file, text);
+    let result = Runner::new(runner.spec, &changed, runner.worker).under(runner.conditions, work);
+    runner.worker.begin_submission();
+    result
+}
+
+fn is_slow(end: &End) -> bool {
+    matches!(end, End::Stopped(Stop::Limit(Limit::Time), _))
+}
+
+/// Whether it was stopped in a loop that may never end. Recursion and other loops do end.
+fn is_in_a_loop(runner: &Runner, end: &End) -> bool {
+    end.frames().last().is_some_and(|frame| {
+        let text = runner.submission.source(&frame.file).unwrap_or_default();
+        language::parse_or_default(&frame.file, text).loop_start(frame.line).is_some()
+    })
 }
 
 /// As the lines of a diff.

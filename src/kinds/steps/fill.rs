@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use super::outcomes;
 use super::recordable::{Fill, Objection, can_go_on, objection};
-use super::run::StepRunner;
+use super::run::{StepRunner, ignores_piped_prompts};
+use super::{outcomes, surroundings};
 use crate::fault::Fault;
-use crate::judge::StepRun;
+use crate::judge::{StepRun, looks_prompted, recorded_prompts};
 use crate::kinds::recording::Recorder;
 use crate::kinds::{Finding, Overwrite, RefusalKind, Test};
 use crate::random::RandomSource;
 use crate::spec::{Mode, Random};
+use crate::text::clip;
 use crate::transcript::{Step, Transcript, edit, write};
-use crate::worker::Runner;
+use crate::worker::{Conditions, Runner};
 
 pub enum Filled {
     /// The transcript's new text.
@@ -51,6 +52,22 @@ pub fn fill_in(
             }
         }
     }
+    let text = edit::replace_bodies(transcript, &bodies, test.matching.mode == Mode::Exact);
+    let filled = Transcript::parse(&text).map_err(|error| Fault::Spec(error.problem.message))?;
+    let new = bodies.iter().map(|(index, _)| *index).collect();
+    let findings = surroundings::examine(test, runner, &filled.steps, &new)?;
+    if let Some((index, Objection { kind, why, mend })) = findings.objection {
+        let line = locate(transcript.steps[index].line);
+        recorder.refuse(kind, runner.spec.document.error(line, why).help(mend));
+        return Ok(Filled::Refused);
+    }
+    if let Some(&index) = findings.unchecked.first() {
+        recorder.find(Finding::Remark(format!(
+            "“{}”: `{}` changes its argument and returns nothing, and nothing checks the change. Pass it a variable, and show that in the next step.",
+            test.name,
+            clip(transcript.steps[index].action.code().unwrap_or_default(), 80)
+        )));
+    }
     if let Some(verdict) = first_difference {
         recorder.find(Finding::Differs(verdict));
     }
@@ -66,11 +83,7 @@ pub fn fill_in(
             test.name
         )));
     }
-    Ok(Filled::Changed(edit::replace_bodies(
-        transcript,
-        &bodies,
-        test.matching.mode == Mode::Exact,
-    )))
+    Ok(Filled::Changed(text))
 }
 
 fn seeded_fills(runner: &mut StepRunner, steps: &[Step]) -> Result<Vec<Fill>, Fault> {
@@ -84,8 +97,14 @@ fn seeded_fills(runner: &mut StepRunner, steps: &[Step]) -> Result<Vec<Fill>, Fa
             mend: "compare outcomes with `random = \"odds\"` or `random = \"any\"`, or write out `seed = 1` to demand these very draws",
         })]);
     }
-    let mut again = Vec::new();
+    let (mut again, mut by_line) = (Vec::new(), Vec::new());
     if runs.iter().any(|run| run.difference.is_some()) {
+        if ignores_piped_prompts(test, steps) {
+            let conditions = Conditions { pipes_by_line: true, ..runner.runner.conditions };
+            let run =
+                |runner: &mut Runner| StepRunner::new(test, runner).run(steps, &seeded, can_go_on);
+            by_line = runner.runner.under(conditions, run)?.0;
+        }
         // Only another seed can show that a program draws whose draws cannot be seen.
         let other = if test.run.seed.is_none() { seeded.reseeded(1) } else { seeded };
         again = runner.run(steps, &other, can_go_on)?.0;
@@ -93,7 +112,8 @@ fn seeded_fills(runner: &mut StepRunner, steps: &[Step]) -> Result<Vec<Fill>, Fa
     let written = |run: &StepRun| write::outcome(&run.seen, test.matching.mode == Mode::Exact);
     let explainer = runner.explainer();
     let decide = |(index, run): (usize, &StepRun)| {
-        if run.difference.is_none() {
+        let by_line = by_line.get(index).filter(|other: &&StepRun| written(other) == written(run));
+        if run.difference.is_none() || by_line.is_some_and(|run| run.difference.is_none()) {
             return Fill::Keep;
         }
         let (steps, lines) = (&steps[..=index], written(run));
@@ -102,11 +122,27 @@ fn seeded_fills(runner: &mut StepRunner, steps: &[Step]) -> Result<Vec<Fill>, Fa
         } else if again.get(index).is_none_or(|second| written(second) != lines) {
             Fill::Refuse(Objection::new(
                 "the reference does not do the same twice here",
-                "write the step out, with a `{{regex}}` hole or `=> ...` for what varies; if it draws, see `random` and `seed`",
+                "write the step out, with a `{{regex}}` hole or `=> ...` for what varies; if it draws, see `random` and `seed`, and if it tells the time, `now`",
             ))
         } else {
+            let lines = by_line.map_or(lines, |run| with_prompts_marked(run, test));
             Fill::Write(lines, Box::new(explainer.failed_step(steps, run)))
         }
     };
     Ok(runs.iter().enumerate().map(decide).collect())
+}
+
+/// The lines for a run whose piped input was handed over a line at a time.
+fn with_prompts_marked(run: &StepRun, test: &Test) -> Vec<String> {
+    let (printed, exact) = (&run.seen.printed[0], test.matching.mode == Mode::Exact);
+    if printed.piped_reads.is_empty() {
+        return write::outcome(&run.seen, exact);
+    }
+    let mut lines = write::outcome_with_prompts(&run.seen, &recorded_prompts(printed), exact);
+    // With no prompt marked, they would be guessed, and a label could be taken for one.
+    let has_no_mark = lines == write::outcome(&run.seen, exact);
+    if has_no_mark && looks_prompted(&printed.text) && !lines[0].starts_with('\\') {
+        lines[0].insert_str(0, &write::prompt_hole(""));
+    }
+    lines
 }

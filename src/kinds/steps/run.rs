@@ -8,24 +8,18 @@ use crate::observation::{End, Observation, Stop, Typed};
 use crate::random::RandomSource;
 use crate::sandbox::signals;
 use crate::spec::{Credit, Matching};
-use crate::transcript::{Ending, Outcome, Step};
-use crate::worker::{Attempt, Runner, Sessions};
+use crate::transcript::{Action, Ending, Outcome, Step};
+use crate::worker::{Attempt, Runner};
 
 /// Runs steps under one test's settings, as often as it is asked to.
 pub struct StepRunner<'r, 'a> {
     pub test: &'r Test,
     pub runner: &'r mut Runner<'a>,
-    pub sessions: Sessions,
 }
 
 impl<'r, 'a> StepRunner<'r, 'a> {
-    /// Each run gets a new process.
     pub fn new(test: &'r Test, runner: &'r mut Runner<'a>) -> Self {
-        Self::with(test, runner, Sessions::fresh())
-    }
-
-    pub fn with(test: &'r Test, runner: &'r mut Runner<'a>, sessions: Sessions) -> Self {
-        Self { test, runner, sessions }
+        Self { test, runner }
     }
 
     pub fn explainer(&self) -> Explainer<'_> {
@@ -42,8 +36,8 @@ impl<'r, 'a> StepRunner<'r, 'a> {
         let matching = &self.test.matching;
         let mut may_retry = true;
         'attempts: loop {
-            let mut attempt = Attempt::new(self.runner, &self.test.run, random.clone())?
-                .planned(steps, &mut self.sessions);
+            let mut attempt =
+                Attempt::new(self.runner, &self.test.run, random.clone())?.planned(steps);
             let mut runs = Vec::new();
             for (index, step) in steps.iter().enumerate() {
                 attempt.random.enter(Some(index));
@@ -67,6 +61,15 @@ impl<'r, 'a> StepRunner<'r, 'a> {
             return Ok((runs, attempt.close()?));
         }
     }
+}
+
+/// Whether the test ignores prompts, and has a step whose input is not typed in the transcript.
+pub fn ignores_piped_prompts(test: &Test, steps: &[Step]) -> bool {
+    let is_piped = |step: &Step| match &step.action {
+        Action::Command { input, .. } => input.is_some() || test.run.stdin.is_some(),
+        Action::Code(_) => false,
+    };
+    !test.matching.prompts && steps.iter().any(is_piped)
 }
 
 /// Later steps would only fail in turn, and one of them would be taken for the cause.

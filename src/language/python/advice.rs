@@ -1,6 +1,8 @@
 //! Why a name is not there: a near miss, a syntax error, Python 2, a shadowed module.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::errors::{involves_module, undefined_name};
 use super::interpreter::Interpreter;
@@ -30,9 +32,21 @@ pub struct Advice<'a> {
     pub interpreter: &'a Interpreter,
     /// By file, for those that were found to hold syntax errors.
     pub salvaged: &'a HashMap<String, Salvage>,
+    pub parsed: &'a RefCell<HashMap<String, Rc<Source>>>,
 }
 
 impl<'a> Advice<'a> {
+    /// A file, without the parts that have been found to hold syntax errors.
+    pub fn source(&self, file: &str) -> Rc<Source> {
+        let parse = || {
+            let salvaged = self.salvaged.get(file).map(|salvaged| salvaged.source.clone());
+            Rc::new(Source::parse(
+                salvaged.or_else(|| self.submission.source(file)).unwrap_or_default(),
+            ))
+        };
+        Rc::clone(self.parsed.borrow_mut().entry(file.to_owned()).or_insert_with(parse))
+    }
+
     /// A name that the student's own code misses is told as any other error is, at its line.
     pub fn missing_definition(&self, module: &str, error: &Exception) -> Option<Explanation> {
         let name = undefined_name(error)?;
@@ -54,7 +68,11 @@ impl<'a> Advice<'a> {
                 + self.syntax_error(file, lost);
             return at(lost.error.line, Reason::SyntaxError, message);
         }
-        let source = Source::parse(self.submission.source(file).unwrap_or_default());
+        let mut source = Rc::new(Source::parse(self.submission.source(file).unwrap_or_default()));
+        // A near miss may lie in a part that has a syntax error, so the whole file is tried first.
+        if !source.is_parsed {
+            source = self.source(file);
+        }
         let definitions = source.definitions();
         let short = name.rsplit('.').next().unwrap_or(name);
         let near = closest(short, definitions.iter().map(|definition| definition.name));
@@ -174,7 +192,7 @@ impl<'a> Advice<'a> {
         if name == short && self.interpreter.has_standard_module(short) && short.len() > 3 {
             return Some(format!("Is `import {short}` missing?"));
         }
-        let source = Source::parse(self.submission.source(&frame?.file)?);
+        let source = self.source(&frame?.file);
         closest(short, source.definitions().iter().map(|definition| definition.name))
             .map(|near| format!("Did you mean `{near}`?"))
     }

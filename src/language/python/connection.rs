@@ -1,17 +1,20 @@
 //! The conversation with the agent in one process.
 
-use std::path::Path;
 use std::time::Duration;
 
 use super::errors;
 use super::protocol::{Ending, Envelope, Reply, Request, Start, frames_in_dump};
 use crate::drawing::Window;
 use crate::fault::Fault;
+use crate::language::Workspace;
 use crate::limits::{Limit, Limits};
-use crate::observation::{Draws, End, Frame, Stop};
-use crate::sandbox::{Event, Status, Watched, signals};
-use crate::text::decode_output;
+use crate::observation::{Draws, End, ExceptionKind, Frame, Stop};
+use crate::sandbox::{Event, Incident, Incidents, Status, Watched, signals};
+use crate::text::{clip, decode_output, show_time};
 use crate::value::Value;
+
+/// How long one process may spend on loading installed modules, beside its own time.
+const IMPORT_TIME: Duration = Duration::from_secs(30);
 
 /// Why the run has stopped talking, or what it has to tell on the way.
 #[derive(Debug)]
@@ -48,6 +51,11 @@ pub struct Connection {
     /// Whether the current read bypassed the agent, and must be answered through the pipe.
     reads_directly: bool,
     draws: Draws,
+    incidents: Incidents,
+    /// The installed module that it is loading.
+    importing: Option<String>,
+    import_time_left: Duration,
+    exit_message: String,
 }
 
 impl Connection {
@@ -55,7 +63,7 @@ impl Connection {
         mut watched: Watched,
         start: Start,
         limits: Limits,
-        folder: &Path,
+        workspace: &Workspace,
     ) -> Result<Self, Fault> {
         let first = watched.next()?;
         if !matches!(&first, Event::Message(message) if matches!(Reply::decode(message), Some(Reply::Ready {})))
@@ -64,7 +72,7 @@ impl Connection {
             return Err(failed_to_start(status, &watched.take_output().1));
         }
         watched.renew(limits);
-        let folder = folder.to_string_lossy().into_owned();
+        let folder = workspace.scratch.work().to_string_lossy().into_owned();
         Ok(Self {
             watched,
             start,
@@ -75,6 +83,10 @@ impl Connection {
             is_done: false,
             reads_directly: false,
             draws: Draws::default(),
+            incidents: workspace.incidents.clone(),
+            importing: None,
+            import_time_left: IMPORT_TIME,
+            exit_message: String::new(),
         })
     }
 
@@ -93,12 +105,6 @@ impl Connection {
     /// Gives it its full time and output again.
     pub fn renew(&mut self) {
         self.watched.renew(self.limits);
-    }
-
-    /// Makes it ready to load the student's file again, under a new seed.
-    pub fn start_over(&mut self, seed: i64) {
-        (self.start.seed, self.has_started) = (seed, false);
-        self.renew();
     }
 
     /// `script` holds what its next draws are to pick.
@@ -140,26 +146,87 @@ impl Connection {
         std::mem::take(&mut self.draws)
     }
 
+    /// What it gave `sys.exit` to print, since the last call.
+    pub fn take_exit_message(&mut self) -> String {
+        std::mem::take(&mut self.exit_message).replace(&self.folder, ".")
+    }
+
     pub fn next(&mut self) -> Result<Pause, Fault> {
-        let event = self.watched.next()?;
-        self.reads_directly = event == Event::ReadsStdin;
-        let reply = match event {
-            Event::Message(message) => Reply::decode(&message),
-            Event::ReadsStdin => {
-                return Ok(Pause::Read { prompt: String::new(), frames: Vec::new() });
+        loop {
+            let event = self.watched.next()?;
+            self.reads_directly = event == Event::ReadsStdin;
+            let reply = match event {
+                Event::Message(message) => Reply::decode(&message),
+                Event::ReadsStdin => {
+                    return Ok(Pause::Read { prompt: String::new(), frames: Vec::new() });
+                }
+                Event::Broke(limit) => return self.broke(limit),
+                Event::Ended(Status::Signalled(signals::HUNG_UP)) | Event::OversizedMessage => None,
+                Event::Ended(Status::Signalled(signal)) => {
+                    self.incidents.add(Incident::of_signal(signal));
+                    return self.stop(Stop::Signal(signal)).map(Pause::Done);
+                }
+                Event::Ended(Status::Exited(status)) => {
+                    self.is_alive = false;
+                    // A library in C may exit when it is refused memory.
+                    self.incidents.add(Incident::Crashed);
+                    return Ok(Pause::Done(End::Exited(status)));
+                }
+            };
+            let is_aside = reply.as_ref().is_some_and(|reply| self.take_aside(reply));
+            if self.watched.is_out_of_time() {
+                return self.broke(Limit::Time);
             }
-            Event::Broke(limit) => return self.stop(Stop::Limit(limit)).map(Pause::Done),
-            Event::Ended(Status::Signalled(signals::HUNG_UP)) => None,
-            Event::Ended(Status::Signalled(signal)) => {
-                return self.stop(Stop::Signal(signal)).map(Pause::Done);
+            if !is_aside {
+                return self.pause_for(reply);
             }
-            Event::Ended(Status::Exited(status)) => {
-                self.is_alive = false;
-                return Ok(Pause::Done(End::Exited(status)));
+        }
+    }
+
+    /// Takes in what the agent says in passing. False for any other reply.
+    fn take_aside(&mut self, reply: &Reply) -> bool {
+        match reply {
+            Reply::Incident { what } => self.incidents.add(*what),
+            Reply::ExitMessage { text } => self.exit_message.clone_from(text),
+            Reply::Importing { module } => {
+                self.importing = Some(clip(module, 100));
+                self.watched.extra_time = self.import_time_left;
             }
-            Event::OversizedMessage => None,
-        };
+            Reply::Imported { seconds } => {
+                let claimed = Duration::try_from_secs_f64(*seconds).unwrap_or_default();
+                let spent = claimed.min(self.watched.extra_time);
+                self.watched.excuse(spent);
+                self.import_time_left -= spent;
+                (self.importing, self.watched.extra_time) = (None, Duration::ZERO);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn broke(&mut self, limit: Limit) -> Result<Pause, Fault> {
+        // With little time left, it is the student's loop around many imports that is slow.
+        if let (Limit::Time | Limit::Blocked, Some(module)) = (limit, &self.importing)
+            && self.import_time_left > IMPORT_TIME / 2
+        {
+            return Err(Fault::Setup(format!(
+                "importing `{module}` takes more than {} here. Name it in the spec's `requires`.",
+                show_time(self.import_time_left)
+            )));
+        }
+        if limit == Limit::Blocked {
+            self.incidents.add(Incident::Blocked);
+        }
+        self.stop(Stop::Limit(limit)).map(Pause::Done)
+    }
+
+    /// `None` is a message that the agent cannot have sent.
+    fn pause_for(&mut self, reply: Option<Reply>) -> Result<Pause, Fault> {
         self.is_done = matches!(reply, Some(Reply::Done { .. }));
+        // Where the kernel refuses no memory, a short step could end before any tick had seen it.
+        if self.is_done && self.watched.is_out_of_memory() {
+            return self.broke(Limit::Memory);
+        }
         let pause = match reply {
             Some(Reply::Compiled { code }) => Some(Pause::Compiled(code)),
             Some(Reply::Drawn { window: Some(window) }) => Some(Pause::Drawn(window)),
@@ -183,7 +250,7 @@ impl Connection {
                 draws.add_to(&mut self.draws);
                 self.end(ending).map(Pause::Done)
             }
-            Some(Reply::Ready {}) | None => None,
+            _ => None,
         };
         match pause {
             Some(pause) => Ok(pause),
@@ -199,7 +266,14 @@ impl Connection {
             Ending::Raised(error) if error.is_a("OSError") && self.watched.wrote_too_much() => {
                 Some(End::Stopped(Stop::Limit(Limit::Disk), error.frames))
             }
-            Ending::Raised(error) => Some(End::Raised(errors::classified(error))),
+            Ending::Raised(error) => {
+                let error = errors::classified(error);
+                // With no memory left, the agent may have been unable to say so.
+                if error.kind == ExceptionKind::OutOfMemory {
+                    self.incidents.add(Incident::NoMemory);
+                }
+                Some(End::Raised(error))
+            }
         }
     }
 

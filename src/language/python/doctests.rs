@@ -28,14 +28,40 @@ pub struct Failed {
     pub asserts: bool,
 }
 
-/// A step that runs the examples in `text`: those of its docstrings if it `is_code`, or else all.
-pub fn step(text: String, is_code: bool) -> String {
-    let (text, is_code) = (Value::Str(text), Value::Bool(is_code));
-    let agent = format!("__import__('{MODULE}').doctests");
-    format!("{agent}.run({agent}.find({text}, {is_code}), globals())")
+/// The steps that run the examples in a text: those of its docstrings if it is code, or else all.
+pub struct Steps(String);
+
+impl Steps {
+    pub fn new(text: String, is_code: bool) -> Self {
+        Self(format!("{}.find({}, {})", agent(), Value::Str(text), Value::Bool(is_code)))
+    }
+
+    pub fn all(&self) -> String {
+        format!("{}.run({}, globals())", agent(), self.0)
+    }
+
+    /// It returns a list that says of each example whether it asserts anything.
+    pub fn split(&self) -> String {
+        format!("{}.split({}, globals())", agent(), self.0)
+    }
+
+    /// After `split`.
+    pub fn one(index: usize) -> String {
+        format!("{}.run_one({index})", agent())
+    }
 }
 
-/// `None` unless that step ended by returning its tally.
+/// Code that runs the file at `path` in the current namespace.
+pub fn overlay(path: &str) -> String {
+    let path = format!("__import__('os').path.abspath({})", Value::Str(path.into()));
+    format!("exec(compile(__import__('io').open({path}, 'rb').read(), {path}, 'exec'))")
+}
+
+fn agent() -> String {
+    format!("__import__('{MODULE}').doctests")
+}
+
+/// `None` unless a step of `all` or `one` ended by returning its tally.
 pub fn read_tally(end: &End) -> Option<Tally> {
     let End::Returned(Value::Tuple(answer)) = end else { return None };
     let [Value::Int(asserting), Value::List(failed)] = &answer[..] else { return None };
@@ -70,11 +96,11 @@ pub(super) fn examples(
     file: &str,
     text: String,
 ) -> Result<Result<Vec<Examples>, Diagnostic>, Fault> {
-    let code = format!("__import__('{MODULE}').doctests.examples({})", Value::Str(text));
+    let code = format!("{}.examples({})", self::agent(), Value::Str(text));
     agent.send(&Request::Step { code: &code }, &[]);
     Ok(match agent.next()? {
         Pause::Done(End::Returned(Value::Str(json))) => {
-            Ok(serde_json::from_str(&json).unwrap_or_default())
+            serde_json::from_str(&json).map_err(|error| format!("{file}: {error}").into())
         }
         Pause::Done(End::Raised(error)) => {
             let line = error

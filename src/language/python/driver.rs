@@ -1,8 +1,6 @@
 //! Runs one submission's Python.
 
-use std::any::Any;
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::connection::Connection;
@@ -11,14 +9,14 @@ use super::load::Loader;
 use super::project::Project;
 use super::protocol::{Code, Request};
 use super::run::PythonRun;
-use super::source::{STATELESS_MODULES, Source};
+use super::source::masked;
 use super::syntax_check::SyntaxCheck;
 use super::{Python, doctests};
 use crate::diagnostic::Diagnostic;
 use crate::explain::Explanation;
 use crate::fault::Fault;
 use crate::language::{
-    Context, Driver, Examples, Role, Run, Salvaged, Session, Started, Syntax, Workspace,
+    Context, Driver, Examples, Role, Run, Salvaged, Session, Started, Workspace,
 };
 use crate::observation::{End, Exception, Stage, Stop};
 use crate::spec::{Load, Spec};
@@ -28,8 +26,6 @@ use crate::transcript::Step;
 pub struct PythonDriver<'a> {
     project: Project<'a>,
     loader: Loader,
-    /// By module.
-    reloadable: HashMap<String, bool>,
 }
 
 impl<'a> PythonDriver<'a> {
@@ -38,11 +34,7 @@ impl<'a> PythonDriver<'a> {
         spec: &'a Spec,
         submission: &'a Submission,
     ) -> Self {
-        Self {
-            project: Project::new(launcher, spec, submission),
-            loader: Loader::default(),
-            reloadable: HashMap::new(),
-        }
+        Self { project: Project::new(launcher, spec, submission), loader: Loader::default() }
     }
 
     fn set_up(
@@ -69,10 +61,8 @@ impl Driver for PythonDriver<'_> {
         &mut self,
         context: &mut Context,
         _steps: &[Step],
-        used: Option<Box<dyn Session>>,
     ) -> Result<Started<dyn Session>, Fault> {
-        let used = used.and_then(|session| (session as Box<dyn Any>).downcast::<PythonRun>().ok());
-        match self.loader.load(&mut self.project, context, used.map(|run| run.agent))? {
+        match self.loader.load(&mut self.project, context)? {
             Ok(agent) => self.set_up(context, *agent),
             Err(end) => Ok(Err(end)),
         }
@@ -138,27 +128,17 @@ impl Driver for PythonDriver<'_> {
         Ok(())
     }
 
-    fn can_reload(&mut self, module: &str) -> bool {
-        let submission = self.project.submission;
-        let is_self_contained = || {
-            let shadows = |path: &String| {
-                path.split(['.', '/']).next().is_some_and(|name| STATELESS_MODULES.contains(&name))
-            };
-            let text = submission.resolve(module).and_then(|file| submission.source(file));
-            text.is_some_and(|text| Source::parse(text).is_self_contained())
-                && !submission.files.keys().any(shadows)
-        };
-        self.project.launcher.borrow().forks
-            && *self.reloadable.entry(module.to_owned()).or_insert_with(is_self_contained)
-    }
-
     fn salvage(&mut self, workspace: &Workspace, file: &str) -> Result<Salvaged, Fault> {
+        let whole = self.project.submission.source(file).unwrap_or_default();
         if !Python.owns(file) {
-            let text = self.project.submission.source(file).unwrap_or_default();
-            return Ok(Salvaged { text, notes: Vec::new() });
+            return Ok(Salvaged { text: whole.clone(), masked: whole, notes: Vec::new() });
         }
         let text = self.project.salvage(workspace, file)?.source.clone();
-        Ok(Salvaged { text, notes: self.project.advice().lost_notes(file) })
+        Ok(Salvaged {
+            masked: masked(&whole, &text),
+            text,
+            notes: self.project.advice().lost_notes(file),
+        })
     }
 
     fn examples(

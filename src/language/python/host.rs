@@ -1,27 +1,43 @@
-//! The process that runs the instructor's Python, apart from every student's.
+//! The processes that run the instructor's Python, apart from every student's. Each serves one test.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::interpreter::Interpreter;
+use super::interpreter::{Installation, Interpreter};
 use super::protocol::frames_in_dump;
+#[cfg(confined)]
+use super::server::ForkServer;
 use crate::embedded;
 use crate::fault::{Fault, OrFault};
+use crate::files::Files;
 use crate::limits::{Limit, Limits};
-use crate::sandbox::{Event, Scratch, Spawned, Status, Watched, explain_signal, signals, trusted};
+use crate::sandbox::{
+    Event, Pipes, Process, Scratch, Spawned, Status, Watched, explain_signal, signals, trusted,
+};
 use crate::spec::Document;
 use crate::text::show_time;
 
 static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/python/host");
 
+/// Starts the hosts of one worker.
+pub struct Hosts {
+    /// `None` where each is a fresh interpreter.
+    #[cfg(confined)]
+    server: Option<ForkServer>,
+    interpreter: Arc<Interpreter>,
+    /// Its `work` is their folder for temporary files.
+    scratch: Scratch,
+}
+
+/// It ends when it is dropped, with all that it started.
 pub struct Host {
     watched: Watched,
     time: Duration,
-    _scratch: Scratch,
 }
 
 /// The text of `checks.py`, which need not exist.
@@ -37,27 +53,51 @@ impl<'a> From<&'a Document> for Checks<'a> {
     }
 }
 
-impl Host {
-    pub fn start(interpreter: &Interpreter) -> Result<Self, Fault> {
+impl Hosts {
+    pub fn new(installation: &Installation) -> Result<Self, Fault> {
         let mut scratch = Scratch::create()?;
         scratch.share(embedded::files(&HOST))?;
-        let (process, pipes) = Spawned::with_pipes(|descriptors| {
-            let mut command = trusted(&interpreter.executable, descriptors);
-            command
-                .args(["-S", "-B"])
-                .arg(scratch.shared().join("host.py"))
-                .args(&interpreter.path);
-            command
-                .env("PYTHONHASHSEED", "0")
-                .env("PYTHONUTF8", "1")
-                .env_remove("PYTHONPATH")
-                .env_remove("PYTHONOPTIMIZE");
-            command
-        })?;
-        let watched = Watched::new(process, pipes, Limits::default(), scratch.work());
-        Ok(Self { watched, time: Duration::ZERO, _scratch: scratch })
+        scratch.share([("_server.py", &include_bytes!("agent/_gradelark/server.py")[..])])?;
+        Ok(Self {
+            #[cfg(confined)]
+            server: installation.forks()?.then(ForkServer::default),
+            interpreter: installation.interpreter()?,
+            scratch,
+        })
     }
 
+    /// The last one must have been dropped.
+    pub fn start(&mut self) -> Result<Host, Fault> {
+        self.scratch.lay(&Files::new())?;
+        let (process, pipes) = self.start_process()?;
+        let watched = Watched::new(process, pipes, Limits::default(), self.scratch.work());
+        Ok(Host { watched, time: Duration::ZERO })
+    }
+
+    fn start_process(&mut self) -> Result<(Box<dyn Process>, Pipes), Fault> {
+        let (interpreter, scratch) = (&self.interpreter, &self.scratch);
+        let command = |descriptors, mode: &str| {
+            let mut command = trusted(&interpreter.executable, descriptors);
+            command.args(["-S", "-B"]).arg(scratch.shared().join("host.py"));
+            command.arg(mode).args(&interpreter.path);
+            command.envs([("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1")]);
+            command.env("TMPDIR", scratch.work());
+            command.env_remove("PYTHONPATH").env_remove("PYTHONOPTIMIZE");
+            command
+        };
+        #[cfg(confined)]
+        if let Some(server) = &mut self.server {
+            if !server.is_started() {
+                server.start(command(Vec::new(), "fork"))?;
+            }
+            return server.fork(&[]);
+        }
+        let (process, pipes) = Spawned::with_pipes(|descriptors| command(descriptors, "fresh"))?;
+        Ok((Box::new(process), pipes))
+    }
+}
+
+impl Host {
     /// Starts a job that may use `time`, not counting the time for which it waits for gradelark.
     pub fn begin(&mut self, job: &impl Serialize, time: Duration) -> Result<(), Fault> {
         self.time = time;
@@ -79,7 +119,11 @@ impl Host {
     }
 
     pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Fault> {
-        let problem = match self.watched.next()? {
+        let event = match self.watched.next()? {
+            Event::Message(_) if self.watched.is_out_of_time() => Event::Broke(Limit::Time),
+            event => event,
+        };
+        let problem = match event {
             Event::Message(message) => {
                 return serde_json::from_slice(&message).map_err(|error| {
                     Fault::Spec(format!("checks.py made a bad request: {error}"))

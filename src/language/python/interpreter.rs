@@ -57,6 +57,7 @@ pub struct Interpreter {
     pub(super) prefix: PathBuf,
     base_prefix: PathBuf,
     standard_library: PathBuf,
+    built_in: Vec<String>,
     /// The standard modules that are shared libraries, which a file can hide too.
     extensions: Vec<String>,
     has_ctypes: bool,
@@ -136,6 +137,7 @@ impl Probe {
                 prefix: prefix.into(),
                 base_prefix: base_prefix.into(),
                 standard_library: standard_library.into(),
+                built_in: built_in.split(' ').map(str::to_owned).collect(),
                 extensions: extensions.split(' ').map(str::to_owned).collect(),
                 has_ctypes: built_in
                     .split(' ')
@@ -174,6 +176,27 @@ impl Interpreter {
             .collect();
         packages.sort();
         format!("{} {}", self.version, packages.join(" "))
+    }
+
+    pub fn comes_with(&self, module: &str) -> bool {
+        // Debian packages the Tk modules apart, and gradelark brings its own.
+        ["tkinter", "turtle"].contains(&module)
+            || self.has_standard_module(module)
+            || self.built_in.iter().any(|name| name == module)
+    }
+
+    /// The name under which the installed module `name` is published, such as `pillow` for `PIL`.
+    pub fn package_of(&self, name: &str) -> Option<String> {
+        let mut entries = self.path.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let holds_module = |entry: &std::fs::DirEntry| {
+            let lists = ["RECORD", "top_level.txt"].map(|list| entry.path().join(list));
+            let mut lists = lists.iter().flat_map(std::fs::read_to_string);
+            lists.any(|list| {
+                list.lines().any(|line| line.split(['/', '.', ',']).next() == Some(name))
+            })
+        };
+        let folder = entries.find(holds_module)?.file_name();
+        Some(folder.to_str()?.trim_end_matches(".egg-info").split('-').next()?.to_owned())
     }
 
     /// Whether a file `name.py` would hide a module that comes with Python.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
+use jiff::Timestamp;
 use serde_json::json;
 
 use super::connection::{Connection, Pause};
@@ -33,6 +34,9 @@ pub struct Options {
     pub notice_draws: bool,
     /// Whether it reports what its turtle window shows.
     pub watch_window: bool,
+    pub now: Option<Timestamp>,
+    /// Whether it also reports the incidents that the student's code catches.
+    pub trace: bool,
 }
 
 pub struct Launcher {
@@ -41,7 +45,8 @@ pub struct Launcher {
     #[cfg(confined)]
     server: ForkServer,
     pub interpreter: Arc<Interpreter>,
-    pub forks: bool,
+    #[cfg(confined)]
+    forks: bool,
     /// The modules that the spec needs.
     required: Vec<String>,
     /// The modules that the folder holds.
@@ -65,6 +70,7 @@ impl Launcher {
             #[cfg(confined)]
             server: ForkServer::default(),
             interpreter,
+            #[cfg(confined)]
             forks: installation.forks()?,
             required,
             own_modules: Vec::new(),
@@ -98,8 +104,8 @@ impl Launcher {
         workspace: &Workspace,
         options: Options,
     ) -> Result<Connection, Fault> {
-        let Options { limits, seed, hook_draws, notice_draws, watch_window } = options;
-        let (process, pipes) = self.start_process(workspace)?;
+        let Options { limits, seed, hook_draws, notice_draws, watch_window, now, trace } = options;
+        let (process, pipes) = self.start_process(workspace, &options)?;
         let start = Start {
             memory: limits.memory,
             // Only a backstop, for the case that gradelark itself is held up.
@@ -109,6 +115,10 @@ impl Launcher {
             hook_draws,
             notice_draws,
             watch_window,
+            processes: limits.processes,
+            now: now.map(Timestamp::as_second),
+            trace,
+            reads_are_seen: workspace.sandbox.protections.sees_reads,
             modules: self.own_modules.clone(),
         };
         // Until it is ready, it is not held to the test's limits.
@@ -119,7 +129,7 @@ impl Launcher {
             ..Limits::default()
         };
         let watched = Watched::new(process, pipes, starting, workspace.scratch.work());
-        Connection::open(watched, start, limits, &workspace.scratch.work())
+        Connection::open(watched, start, limits, workspace)
     }
 
     pub fn run_canary(&mut self, workspace: &Workspace) -> Result<(), Fault> {
@@ -143,13 +153,19 @@ impl Launcher {
         }
     }
 
-    fn start_process(&mut self, workspace: &Workspace) -> Result<(Box<dyn Process>, Pipes), Fault> {
+    fn start_process(
+        &mut self,
+        workspace: &Workspace,
+        options: &Options,
+    ) -> Result<(Box<dyn Process>, Pipes), Fault> {
+        let Workspace { sandbox, scratch, .. } = workspace;
         let executable = &self.interpreter.executable;
+        // A fork would have the server's clock, and its ban on new processes.
         #[cfg(confined)]
-        if self.forks {
+        if self.forks && options.now.is_none() && options.limits.processes == 0 {
             if !self.server.is_started() {
-                let mut command = self.configured(workspace, workspace.sandbox.server(executable));
-                let (filter, own_id) = workspace.sandbox.last_filter();
+                let mut command = self.configured(workspace, sandbox.server(executable), true);
+                let (filter, own_id) = sandbox.last_filter();
                 command.args([filter, own_id].map(|bytes| {
                     bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>()
                 }));
@@ -157,17 +173,27 @@ impl Launcher {
             }
             return self.server.fork(&self.slow_imports);
         }
-        Spawned::with_pipes(|descriptors| {
-            self.configured(workspace, workspace.sandbox.single(executable, descriptors))
-        })
+        let configure = |command| {
+            let mut command = self.configured(workspace, command, false);
+            command.envs(options.now.iter().flat_map(|now| sandbox.clock(*now, scratch)));
+            command
+        };
+        #[cfg(confined)]
+        if options.limits.processes > 0 {
+            return sandbox.family(executable, options.limits.processes, scratch, configure);
+        }
+        let (process, pipes) =
+            Spawned::with_pipes(|descriptors| configure(sandbox.single(executable, descriptors)))?;
+        Ok((Box::new(process), pipes))
     }
 
-    fn configured(&self, workspace: &Workspace, mut command: Command) -> Command {
+    fn configured(&self, workspace: &Workspace, mut command: Command, forks: bool) -> Command {
         let settings = json!({
             "prefix": self.interpreter.prefix,
             "path": self.interpreter.path,
             "requires": self.required,
-            "forks": self.forks,
+            "forks": forks,
+            "can_move_files": workspace.sandbox.protections.can_move_files(),
         });
         command
             .args(["-S", "-B"])

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::connection::{Connection, Pause};
 use super::project::Project;
 use super::protocol::{Code, Request};
-use super::source::{Source, spelling_in_use};
+use super::source::spelling_in_use;
 use crate::fault::Fault;
 use crate::language::{Context, Started, UserEvent, runaway};
 use crate::limits::Limit;
@@ -29,6 +29,8 @@ pub struct Loader {
 struct Plan {
     /// The top-level statements that are left out, by their index.
     skip: Vec<usize>,
+    /// For each of those, why.
+    notes: Vec<String>,
     /// The names whose own definition is a stub from the starter, each with the spelling to use instead.
     stubs: BTreeMap<String, String>,
 }
@@ -49,12 +51,11 @@ enum Loaded {
 }
 
 impl Loader {
-    /// A process that is ready for steps, or why there is none. `used` saves starting one.
+    /// A process that is ready for steps, or why there is none.
     pub fn load(
         &mut self,
         project: &mut Project,
         context: &mut Context,
-        mut used: Option<Connection>,
     ) -> Result<Started<Connection>, Fault> {
         let (submission, settings) = (project.submission, context.settings);
         let Some(file) = submission.resolve(&settings.module) else {
@@ -65,16 +66,18 @@ impl Loader {
         let mut end = loop {
             // Each try draws what the first one did.
             *context.random = random.clone();
+            plan.notes.iter().for_each(|note| context.notes.add(note));
             let may_salvage =
                 settings.load == Load::Forgiving && !project.salvaged.contains_key(file);
-            match Loading::new(project, context, file).run(plan, used.take())? {
+            match Loading::new(project, context, file).run(plan)? {
                 Loaded::Whole(agent) => return Ok(Ok(agent)),
                 Loaded::NotCompiled(_) if may_salvage => {
                     project.salvage(context.workspace, file)?;
+                    plan.stubs = stubs(project, file);
                 }
                 Loaded::Runaway(statement, end) if plan.skip.len() < MAX_SKIPPED => {
                     plan.skip.push(statement.index);
-                    context.notes.add(project.advice().abandoned_note(file, statement.line, &end));
+                    plan.notes.push(project.advice().abandoned_note(file, statement.line, &end));
                 }
                 Loaded::NotCompiled(end) | Loaded::Runaway(_, end) | Loaded::Failed(end) => {
                     break end;
@@ -89,8 +92,10 @@ impl Loader {
         let known = self.plans.iter().position(|(other, _)| other.loads_like(settings));
         let index = known.unwrap_or(self.plans.len());
         if known.is_none() {
-            self.plans
-                .push((settings.clone(), Plan { skip: Vec::new(), stubs: stubs(project, file) }));
+            self.plans.push((
+                settings.clone(),
+                Plan { skip: Vec::new(), notes: Vec::new(), stubs: stubs(project, file) },
+            ));
         }
         &mut self.plans[index].1
     }
@@ -108,7 +113,7 @@ fn stubs(project: &Project, file: &str) -> BTreeMap<String, String> {
     if doubled.is_empty() {
         return stubs;
     }
-    let source = Source::parse(text);
+    let source = project.advice().source(file);
     for name in doubled {
         if let Some(spelling) =
             spelling_in_use(&source, spec.spellings(name).map(str::to_owned).collect())
@@ -148,9 +153,9 @@ impl<'l, 'p, 'c> Loading<'l, 'p, 'c> {
         }
     }
 
-    fn run(mut self, plan: &Plan, used: Option<Connection>) -> Result<Loaded, Fault> {
+    fn run(mut self, plan: &Plan) -> Result<Loaded, Fault> {
         let settings = self.context.settings;
-        let mut agent = self.request(plan, used)?;
+        let mut agent = self.request(plan)?;
         let end = loop {
             if let Some(end) = self.listen(&mut agent)? {
                 break end;
@@ -158,6 +163,7 @@ impl<'l, 'p, 'c> Loading<'l, 'p, 'c> {
         };
         self.context.random.record(agent.take_draws());
         agent.take_output();
+        agent.take_exit_message();
         if let End::Returned(_) = end {
             if settings.load == Load::Forgiving {
                 agent.renew();
@@ -177,17 +183,10 @@ impl<'l, 'p, 'c> Loading<'l, 'p, 'c> {
         })
     }
 
-    fn request(&mut self, plan: &Plan, used: Option<Connection>) -> Result<Connection, Fault> {
+    fn request(&mut self, plan: &Plan) -> Result<Connection, Fault> {
         let (file, settings) = (self.file, self.context.settings);
         let forgiving = settings.load == Load::Forgiving;
-        let has_code = used.is_some();
-        let mut agent = match used {
-            Some(mut agent) => {
-                agent.start_over(self.context.random.seed_for_process());
-                agent
-            }
-            None => self.project.connect(self.context)?,
-        };
+        let mut agent = self.project.connect(self.context)?;
         let salvaged = if forgiving { self.project.salvaged.get(file) } else { None };
         if salvaged.is_some() {
             for note in self.project.advice().lost_notes(file) {
@@ -202,10 +201,7 @@ impl<'l, 'p, 'c> Loading<'l, 'p, 'c> {
         };
         let request = Request::Load {
             file,
-            code: Code {
-                source: source.as_deref(),
-                compiled: if has_code { None } else { compiled },
-            },
+            code: Code { source: source.as_deref(), compiled },
             before: settings.before.as_deref(),
             names: &self.project.spec.names,
             stubs: &plan.stubs,
@@ -273,7 +269,10 @@ impl<'l, 'p, 'c> Loading<'l, 'p, 'c> {
     }
 
     fn note_abandoned(&mut self, line: usize, end: &End) {
-        self.context.notes.add(self.project.advice().abandoned_note(self.file, line, end));
+        // Each takes a search of the file to word.
+        if !self.context.notes.is_full() {
+            self.context.notes.add(self.project.advice().abandoned_note(self.file, line, end));
+        }
     }
 }
 

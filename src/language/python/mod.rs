@@ -28,7 +28,7 @@ use std::rc::Rc;
 use encoding_rs::{Encoding, UTF_8};
 
 use driver::PythonDriver;
-pub use host::{Checks, Host};
+pub use host::{Checks, Host, Hosts};
 pub use interpreter::Installation;
 use launcher::Launcher;
 use source::Source;

@@ -9,7 +9,7 @@ use super::advice::Advice;
 use super::connection::Connection;
 use super::interpreter::Interpreter;
 use super::launcher::{Launcher, Options};
-use super::source::{Salvage, salvage};
+use super::source::{Salvage, Source, salvage};
 use super::syntax_check::SyntaxCheck;
 use crate::fault::Fault;
 use crate::language::{Context, Workspace};
@@ -24,6 +24,8 @@ pub struct Project<'a> {
     interpreter: Arc<Interpreter>,
     /// By file.
     pub salvaged: HashMap<String, Salvage>,
+    /// By file, and of its salvaged text if it has one.
+    parsed: RefCell<HashMap<String, Rc<Source>>>,
     /// Code as a run compiled it: whole for a strict load, and by statements for a forgiving one.
     compiled: HashMap<(String, Load), String>,
 }
@@ -41,6 +43,7 @@ impl<'a> Project<'a> {
             launcher,
             interpreter,
             salvaged: HashMap::new(),
+            parsed: RefCell::default(),
             compiled: HashMap::new(),
         }
     }
@@ -51,6 +54,7 @@ impl<'a> Project<'a> {
             submission: self.submission,
             interpreter: &self.interpreter,
             salvaged: &self.salvaged,
+            parsed: &self.parsed,
         }
     }
 
@@ -62,6 +66,8 @@ impl<'a> Project<'a> {
             hook_draws: context.random.is_scripted,
             notice_draws: context.random.notices_draws,
             watch_window: context.settings.watches_window,
+            now: context.settings.now,
+            trace: context.settings.is_traced,
         };
         self.launcher.borrow_mut().connect(context.workspace, options)
     }
@@ -81,6 +87,7 @@ impl<'a> Project<'a> {
             let mut check = SyntaxCheck::new(&self.launcher, workspace);
             let salvaged = salvage(&source, |text| check.first_error(text))?;
             self.salvaged.insert(file.to_owned(), salvaged);
+            self.parsed.get_mut().remove(file);
         }
         Ok(&self.salvaged[file])
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::drawing::Window;
 use crate::language::UserEvent;
 use crate::observation::{Draw, Draws, Exception, Frame};
+use crate::sandbox::Incident;
 
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]
@@ -48,8 +49,7 @@ pub enum Request<'a> {
     },
 }
 
-/// A file as source, or as an earlier run of the same submission compiled it. A process that is
-/// started over needs neither.
+/// A file as source, or as an earlier run of the same submission compiled it.
 #[derive(Default, Serialize)]
 pub struct Code<'a> {
     pub source: Option<&'a str>,
@@ -76,6 +76,12 @@ pub(super) struct Start {
     pub hook_draws: bool,
     pub notice_draws: bool,
     pub watch_window: bool,
+    pub processes: u32,
+    /// In seconds since 1970.
+    pub now: Option<i64>,
+    pub trace: bool,
+    /// Whether gradelark sees a direct read of descriptor 0. If not, the agent must announce it.
+    pub reads_are_seen: bool,
     /// The modules that the folder holds, which hide any preloaded ones.
     pub modules: Vec<String>,
 }
@@ -84,6 +90,20 @@ pub(super) struct Start {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Reply {
     Ready {},
+    Incident {
+        what: Incident,
+    },
+    /// An installed module is being loaded.
+    Importing {
+        module: String,
+    },
+    Imported {
+        seconds: f64,
+    },
+    /// What `sys.exit` was given, and is about to be printed.
+    ExitMessage {
+        text: String,
+    },
     /// Nothing, if the drawing is too large.
     Drawn {
         window: Option<Box<Window>>,

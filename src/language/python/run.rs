@@ -12,7 +12,7 @@ use crate::value::Value;
 const UNATTENDED_MILLISECONDS: f64 = 60_000.0;
 
 pub struct PythonRun {
-    pub agent: Connection,
+    agent: Connection,
     role: Role,
     /// Whether the instructor's `before` has run, so that what follows is the student's doing.
     pub is_prepared: bool,
@@ -68,7 +68,8 @@ impl PythonRun {
         };
         let (stdout, stderr) = self.agent.take_output();
         random.record(self.agent.take_draws());
-        Ok(Progress { stdout, stderr, window, ..progress })
+        let exit_message = self.agent.take_exit_message();
+        Ok(Progress { stdout, stderr, exit_message, window, ..progress })
     }
 
     /// Whether the read that it waits in could be broken off.

@@ -8,7 +8,8 @@ use super::protocol::Request;
 use super::source::SyntaxError;
 use crate::fault::Fault;
 use crate::language::Workspace;
-use crate::observation::End;
+use crate::observation::{End, Stop};
+use crate::sandbox::signals;
 
 pub struct SyntaxCheck<'a> {
     launcher: &'a RefCell<Launcher>,
@@ -37,11 +38,15 @@ impl<'a> SyntaxCheck<'a> {
                 line: error.frames.last().map_or(1, |frame| frame.line),
                 message: error.message,
             }),
-            _ => Some(SyntaxError {
-                kind: "SyntaxError".into(),
-                message: "too complex for Python to read".into(),
-                line: 1,
-            }),
+            // Python's parser can overflow its stack, or take too long, on a text made to do that.
+            Pause::Done(End::Stopped(stop, _)) if stop != Stop::Signal(signals::KILL) => {
+                Some(SyntaxError {
+                    kind: "SyntaxError".into(),
+                    message: "too complex for Python to read".into(),
+                    line: 1,
+                })
+            }
+            _ => return Err(Fault::Process("Python ended while it was reading a file".into())),
         })
     }
 }

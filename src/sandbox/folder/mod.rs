@@ -13,8 +13,10 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
+use super::{Resource, Shortfall};
 use crate::fault::{Fault, OrFault};
 use crate::files::{Files, is_program};
+use crate::text::show_bytes;
 
 /// The modification time of all that `lay` writes. Any write by a run changes it, so a folder in
 /// which everything still has this time can be reused.
@@ -108,9 +110,19 @@ impl Scratch {
         !self.laid.is_empty() && self.laid.iter().all(untouched)
     }
 
-    /// Whether the disk is full although the run has written no more than `limit` bytes.
-    pub fn lacks_room(&self, limit: u64) -> bool {
-        !os::has_room(self.root(), ENTRY_BYTES * 16) && !exceeds(&self.work(), limit)
+    /// A shortfall, if the disk cannot take the `limit` bytes that a run may write.
+    pub fn shortfall(&self, limit: u64) -> Option<Shortfall> {
+        let free = os::free_bytes(self.root())?;
+        let written = bytes_written(&self.work(), limit);
+        (free.saturating_add(written) < limit).then(|| Shortfall {
+            of: Resource::Disk,
+            words: format!(
+                "the disk of {} is full, or nearly: a run may write {}, and {} is free. Free some space, or set TMPDIR.",
+                std::env::temp_dir().display(),
+                show_bytes(limit),
+                show_bytes(free + written)
+            ),
+        })
     }
 
     /// Reads a file that a run may have written, without following a link out of the folder.
@@ -141,21 +153,25 @@ impl Scratch {
         Some((real, file))
     }
 
-    /// The files of `work/`, up to `most` bytes of them. Nothing may be running there.
-    pub fn files(&self, mut most: u64) -> Files {
+    /// The files of `work/`, or `None` if they hold more than `most` bytes. Nothing may be running.
+    pub fn files(&self, mut most: u64) -> io::Result<Option<Files>> {
         let (mut files, mut pending) = (Files::new(), vec![String::new()]);
         while let Some(folder) = pending.pop() {
-            for entry in fs::read_dir(self.work().join(&folder)).into_iter().flatten().flatten() {
+            for entry in fs::read_dir(self.work().join(&folder))? {
+                let entry = entry?;
                 let path = format!("{folder}{}", entry.file_name().display());
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                if entry.file_type()?.is_dir() {
                     pending.push(path + "/");
-                } else if let Some(contents) = self.read(&path, most) {
-                    most -= contents.len() as u64;
+                } else if let Some(contents) = self.read(&path, most.saturating_add(1)) {
+                    let Some(left) = most.checked_sub(contents.len() as u64) else {
+                        return Ok(None);
+                    };
+                    most = left;
                     files.insert(path, contents);
                 }
             }
         }
-        files
+        Ok(Some(files))
     }
 }
 
@@ -196,6 +212,11 @@ fn is_untouched(metadata: &Metadata) -> bool {
 
 /// Whether what runs have written under `folder` is more than `limit`.
 pub(super) fn exceeds(folder: &Path, limit: u64) -> bool {
+    bytes_written(folder, limit) > limit
+}
+
+/// It stops counting once it is past `limit`.
+fn bytes_written(folder: &Path, limit: u64) -> u64 {
     let mut total = 0;
     let mut pending = vec![folder.to_owned()];
     while let Some(folder) = pending.pop() {
@@ -205,14 +226,14 @@ pub(super) fn exceeds(folder: &Path, limit: u64) -> bool {
                 total += metadata.len().max(ENTRY_BYTES);
             }
             if total > limit {
-                return true;
+                return total;
             }
             if metadata.is_dir() {
                 pending.push(entry.path());
             }
         }
     }
-    false
+    total
 }
 
 /// Removes all that is in `top`. Inner folders are moved up before they are entered, so no depth

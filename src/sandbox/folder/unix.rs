@@ -17,10 +17,10 @@ pub fn private_folder(builder: &mut Builder, parent: &Path) -> io::Result<TempDi
     builder.permissions(Permissions::from_mode(0o700)).tempdir_in(parent)
 }
 
-pub fn has_room(folder: &Path, bytes: u64) -> bool {
-    !rustix::fs::statvfs(folder).is_ok_and(|disk| {
-        disk.f_bavail * disk.f_frsize < bytes || disk.f_files > 0 && disk.f_favail == 0
-    })
+pub fn free_bytes(folder: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    let has_no_names_left = disk.f_files > 0 && disk.f_favail == 0;
+    Some(if has_no_names_left { 0 } else { disk.f_bavail.saturating_mul(disk.f_frsize) })
 }
 
 /// Neither follows a link nor waits for a named pipe.

@@ -17,12 +17,10 @@ pub fn private_folder(builder: &mut Builder, parent: &Path) -> io::Result<TempDi
     builder.tempdir_in(parent)
 }
 
-pub fn has_room(folder: &Path, bytes: u64) -> bool {
-    let trial =
-        tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&vec![0; bytes as usize]));
-    !trial.is_err_and(|error| {
-        matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded)
-    })
+/// Only a disk that is quite full is noticed here.
+pub fn free_bytes(folder: &Path) -> Option<u64> {
+    let trial = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[0; 1 << 16]));
+    matches!(trial.err()?.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded).then_some(0)
 }
 
 pub fn open_without_links(real: &Path) -> Option<File> {

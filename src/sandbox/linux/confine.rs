@@ -7,17 +7,19 @@ use std::process::Command;
 use std::sync::Arc;
 use std::{fmt, io};
 
+use jiff::Timestamp;
 use rustix::process::{Resource, Rlimit, Signal};
 use serde::Serialize;
 
-use super::files;
 use super::privilege::Identity;
-use super::syscalls::Filters;
+use super::syscalls::{self, Filters};
+use super::{clock, files, inspect};
 use crate::fault::{Fault, OrFault};
 use crate::result::Isolation;
-use crate::sandbox::{Policy, Scratch};
+use crate::sandbox::{Policy, Scratch, USER};
 
-const MAX_OPEN_FILES: u64 = 256;
+pub(super) const MAX_OPEN_FILES: u64 = 256;
+const STACK_BYTES: u64 = 8 << 20;
 
 /// The protections that this machine supports, and that runs therefore get.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +27,10 @@ pub struct Protections {
     /// 0 if there is no Landlock.
     pub landlock_abi: i64,
     pub seccomp: bool,
+    /// Whether seccomp can hand a call to gradelark to decide.
+    pub has_listeners: bool,
+    /// Whether `/proc` shows that a run waits in a read.
+    pub sees_reads: bool,
     pub identity: Identity,
 }
 
@@ -66,7 +72,7 @@ impl Protections {
     }
 
     pub fn mechanisms(&self) -> Mechanisms {
-        let Self { landlock_abi, seccomp, identity } = *self;
+        let Self { landlock_abi, seccomp, identity, .. } = *self;
         Mechanisms { landlock_abi, seccomp, runs_as: identity.to_string() }
     }
 }
@@ -100,6 +106,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(policy: &Policy, scratch: &mut Scratch) -> Result<Self, Fault> {
+        clock::share_library(scratch)?;
         let identity =
             Identity::choose(&[&policy.readable[..], &policy.tools].concat(), scratch.root());
         if let Some(owner) = identity.folder_owner() {
@@ -108,8 +115,19 @@ impl Sandbox {
         let ruleset = files::ruleset(policy, scratch).or_setup("set up Landlock")?.map(Arc::new);
         let filters = Filters::build().or_setup("set up seccomp")?.map(Arc::new);
         let landlock_abi = if ruleset.is_some() { files::abi() } else { 0 };
-        let protections = Protections { landlock_abi, seccomp: filters.is_some(), identity };
+        let protections = Protections {
+            landlock_abi,
+            seccomp: filters.is_some(),
+            has_listeners: filters.is_some() && syscalls::has_listeners(),
+            sees_reads: inspect::can_see_calls(identity.folder_owner()),
+            identity,
+        };
         Ok(Self { protections, ruleset, filters, policy: policy.clone(), folder: scratch.work() })
+    }
+
+    /// The variables under which a process that starts at once takes the time to be `now`, in UTC.
+    pub fn clock(&self, now: Timestamp, scratch: &Scratch) -> Vec<(&'static str, String)> {
+        clock::variables(now, scratch)
     }
 
     /// A fork server: a confined process that may still fork. Each fork applies `last_filter` to itself.
@@ -136,7 +154,7 @@ impl Sandbox {
     ) -> Command {
         let filters = self.filters.clone();
         let apply_seccomp = move || match &filters {
-            Some(filters) => filters.apply(with_last_filter),
+            Some(filters) => filters.apply(with_last_filter).and_then(|()| filters.deny_sockets()),
             None => Ok(()),
         };
         self.confined(program, self.ruleset.clone(), descriptors, apply_seccomp)
@@ -155,9 +173,9 @@ impl Sandbox {
         let mut command = Command::new(program);
         command.current_dir(&self.folder).env_clear();
         command.env("HOME", &self.folder).env("TMPDIR", &self.folder).env("LANG", "C.UTF-8");
-        command.env("PATH", "/usr/bin:/bin");
+        command.env("PATH", "/usr/bin:/bin").env("USER", USER).env("LOGNAME", USER);
         let confine = move || {
-            rustix::process::setsid()?;
+            new_session()?;
             rustix::process::umask(0o022.into());
             identity.assume()?;
             // A change of user clears this setting, so it must come after `assume`.
@@ -169,6 +187,11 @@ impl Sandbox {
             pass_only(&descriptors)?;
             lower_limit(Resource::Core, 0)?;
             lower_limit(Resource::Nofile, MAX_OPEN_FILES)?;
+            // The soft limits of whoever started gradelark are no part of the test.
+            for resource in [Resource::As, Resource::Data, Resource::Cpu, Resource::Fsize] {
+                set_soft_limit(resource, None)?;
+            }
+            set_soft_limit(Resource::Stack, Some(STACK_BYTES))?;
             before_exec()
         };
         // SAFETY: `confine` makes only system calls, and neither allocates nor takes a lock.
@@ -181,13 +204,19 @@ impl Sandbox {
 pub fn trusted(program: &Path, descriptors: Vec<(OwnedFd, RawFd)>) -> Command {
     let mut command = Command::new(program);
     let detach = move || {
-        rustix::process::setsid()?;
+        new_session()?;
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
         pass_only(&descriptors)
     };
     // SAFETY: `detach` makes only system calls.
     unsafe { command.pre_exec(detach) };
     command
+}
+
+/// rustix would take the call's result for a process id, and gVisor answers 0.
+fn new_session() -> io::Result<()> {
+    // SAFETY: the call takes no argument.
+    if unsafe { libc::setsid() } < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
 /// Gives each descriptor its number, and lets no other above stderr survive `exec`.
@@ -213,4 +242,11 @@ pub(super) fn lower_limit(resource: Resource, limit: u64) -> io::Result<()> {
     let limit =
         Some(rustix::process::getrlimit(resource).maximum.map_or(limit, |most| most.min(limit)));
     Ok(rustix::process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
+}
+
+/// As far as the hard limit allows. `None` is no limit.
+fn set_soft_limit(resource: Resource, limit: Option<u64>) -> io::Result<()> {
+    let maximum = rustix::process::getrlimit(resource).maximum;
+    let current = limit.into_iter().chain(maximum).min();
+    Ok(rustix::process::setrlimit(resource, Rlimit { current, maximum })?)
 }

@@ -13,6 +13,8 @@ use crate::sandbox::{Policy, Scratch};
 
 /// The first version that also governs truncation.
 pub const FULL_ABI: i64 = 3;
+/// The first version under which a file can be moved to another folder.
+pub const MOVING_ABI: i64 = 2;
 
 const SYSTEM: [&str; 16] = [
     "/lib",
@@ -65,19 +67,19 @@ pub fn ruleset(policy: &Policy, scratch: &Scratch) -> Result<Option<OwnedFd>, Ru
     build(policy, policy.readable.clone(), scratch, own)
 }
 
-/// The rules for a program without an agent. It may run what is in its folder, and reopen its terminal.
+/// The rules for a run that may start programs: the system's, and those in its folder. It may also
+/// reopen its `terminal`.
 pub fn program_ruleset(
     policy: &Policy,
     scratch: &Scratch,
-    terminal: &Path,
+    terminal: Option<&Path>,
 ) -> Result<Option<OwnedFd>, RulesetError> {
     let system = SYSTEM_TOOLS.iter().flat_map(|pattern| glob::glob(pattern)).flatten().flatten();
-    let own = [
-        (scratch.work(), OWN | AccessFs::Execute),
-        ("/dev/null".into(), OWN),
-        (terminal.to_owned(), OWN),
-    ];
-    build(policy, system.chain(policy.tools.clone()).collect(), scratch, own)
+    let own = [(scratch.work(), OWN | AccessFs::Execute), ("/dev/null".into(), OWN)];
+    let own = own.into_iter().chain(terminal.map(|terminal| (terminal.to_owned(), OWN)));
+    // A run without a terminal has an agent, and needs its interpreter.
+    let interpreter = policy.readable.iter().filter(|_| terminal.is_none()).cloned();
+    build(policy, system.chain(policy.tools.clone()).chain(interpreter).collect(), scratch, own)
 }
 
 fn build(

@@ -1,6 +1,9 @@
 //! What the kernel knows about a running process. Each answer is `None` or `false` if it won't say.
 
 use std::fs;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 pub fn processor_time(pid: i32) -> Option<Duration> {
@@ -25,14 +28,31 @@ pub fn is_runnable(pid: i32) -> bool {
 /// The memory that it holds. This counts shared mappings, which `RLIMIT_DATA` does not.
 pub fn resident_bytes(pid: i32) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kilobytes =
-        status.lines().filter(|line| line.starts_with("RssAnon") || line.starts_with("RssShmem"));
-    Some(
-        kilobytes
-            .filter_map(|line| line.split_whitespace().nth(1)?.parse::<u64>().ok())
-            .sum::<u64>()
-            * 1024,
-    )
+    let field = |name: &str| {
+        let line = status.lines().find_map(|line| line.strip_prefix(name))?;
+        Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+    };
+    match field("RssAnon:") {
+        Some(private) => Some(private + field("RssShmem:").unwrap_or_default()),
+        // gVisor gives only the sum, which includes the code of libraries.
+        None => field("VmRSS:"),
+    }
+}
+
+/// Whether `/proc` shows which system call a process of `user` waits in. `None` is gradelark's own.
+pub fn can_see_calls(user: Option<u32>) -> bool {
+    static ANSWER: OnceLock<bool> = OnceLock::new();
+    *ANSWER.get_or_init(|| {
+        let mut command = Command::new("/bin/sh");
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        if let Some(user) = user {
+            command.uid(user);
+        }
+        let Ok(mut shell) = command.spawn() else { return false };
+        let is_seen = fs::read(format!("/proc/{}/syscall", shell.id())).is_ok();
+        let _ = shell.kill().and_then(|()| shell.wait());
+        is_seen
+    })
 }
 
 /// Whether it is blocked in a `read` of its standard input, under any descriptor number.

@@ -1,8 +1,11 @@
 //! Confinement by Landlock, seccomp and resource limits.
 
+mod clock;
 mod confine;
+mod family;
 mod files;
 pub(super) mod inspect;
+mod machine;
 pub(super) mod pipes;
 mod privilege;
 mod process;
@@ -10,6 +13,7 @@ mod program;
 mod syscalls;
 
 pub use confine::{Mechanisms, Protections, Sandbox, trusted};
+pub use machine::memory_kills;
 pub use pipes::{Pipes, send_descriptors};
 pub use process::Spawned;
 pub use program::Program;

@@ -46,29 +46,55 @@ impl Pipes {
             their_channel.into(),
             their_trace.into(),
         ];
-        Ok((Self { stdin: Stdin(Some(stdin)), stdout, stderr, channel, trace }, theirs))
+        Ok((
+            Self {
+                stdin: Stdin { pipe: Some(stdin), unsent: Vec::new() },
+                stdout,
+                stderr,
+                channel,
+                trace,
+            },
+            theirs,
+        ))
     }
 }
 
 /// Serves the reads of descriptor 0 that bypass the agent.
-pub struct Stdin(Option<PipeWriter>);
+pub struct Stdin {
+    pipe: Option<PipeWriter>,
+    /// What did not fit in the pipe yet.
+    unsent: Vec<u8>,
+}
 
 impl Stdin {
-    pub fn is_awaited_by(&self, pid: i32) -> bool {
-        self.0.as_ref().is_some_and(|stdin| {
-            rustix::io::ioctl_fionread(stdin) == Ok(0)
-                && rustix::fs::fstat(stdin)
+    /// Whether the process waits for more than it has been given.
+    pub fn is_awaited_by(&mut self, pid: i32) -> bool {
+        let had_unsent = !self.unsent.is_empty();
+        self.flush();
+        let is_awaited = |pipe: &PipeWriter| {
+            rustix::io::ioctl_fionread(pipe) == Ok(0)
+                && rustix::fs::fstat(pipe)
                     .is_ok_and(|pipe| inspect::is_reading_stdin(pid, pipe.st_ino))
-        })
+        };
+        !had_unsent && self.pipe.as_ref().is_some_and(is_awaited)
     }
 
     /// `None` is the end of input.
     pub fn feed(&mut self, line: Option<&str>) {
-        match (line, &mut self.0) {
-            // A failed write is ignored: the pipe is empty, so the usual cause is that the process
-            // has closed it, and the process is then judged by what it does next.
-            (Some(line), Some(stdin)) => drop(stdin.write_all(format!("{line}\n").as_bytes())),
-            _ => self.0 = None,
+        match line {
+            Some(line) => self.unsent.extend([line.as_bytes(), b"\n"].concat()),
+            None => self.pipe = None,
+        }
+        self.flush();
+    }
+
+    fn flush(&mut self) {
+        let Some(pipe) = self.pipe.as_mut().filter(|_| !self.unsent.is_empty()) else { return };
+        match pipe.write(&self.unsent) {
+            Ok(written) => drop(self.unsent.drain(..written)),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+            // The process has closed it, and is judged by what it does next.
+            Err(_) => self.unsent.clear(),
         }
     }
 }

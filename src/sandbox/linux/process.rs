@@ -1,8 +1,9 @@
 //! A process that gradelark started, and the signals that it is sent.
 
 use std::os::fd::{OwnedFd, RawFd};
-use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
+
+use rustix::process::{Pid, WaitId, WaitIdOptions};
 
 use super::pipes::{CHANNEL_FD, Pipes, TRACE_FD};
 use crate::fault::{Fault, OrFault};
@@ -15,12 +16,22 @@ impl Spawned {
     /// `command` is given the descriptors that it must pass on beside the standard three.
     pub fn with_pipes(
         command: impl FnOnce(Vec<(OwnedFd, RawFd)>) -> Command,
-    ) -> Result<(Box<dyn Process>, Pipes), Fault> {
+    ) -> Result<(Self, Pipes), Fault> {
         let (pipes, [stdin, stdout, stderr, channel, trace]) =
             Pipes::open().or_setup("make pipes")?;
         let mut command = command(vec![(channel, CHANNEL_FD), (trace, TRACE_FD)]);
         let child = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn();
-        Ok((Box::new(Self(child.or_setup("start Python")?)), pipes))
+        Ok((Self(child.or_setup("start Python")?), pipes))
+    }
+
+    /// How it ended, if it has. It is left unreaped, so that its id still names its group.
+    pub(super) fn peek(&self) -> Result<Option<Status>, Fault> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let status = rustix::process::waitid(WaitId::Pid(Pid::from_child(&self.0)), options);
+        Ok(status.or_process("wait for the program")?.map(|status| {
+            let exited = Status::Exited(status.exit_status().unwrap_or(1));
+            status.terminating_signal().map_or(exited, Status::Signalled)
+        }))
     }
 
     fn signal(&self, pid: i32, signal: i32) {
@@ -35,10 +46,12 @@ impl Process for Spawned {
     }
 
     fn try_wait(&mut self) -> Result<Option<Status>, Fault> {
-        let status = self.0.try_wait().or_process("wait for Python")?;
-        Ok(status.map(|status| {
-            status.signal().map_or(Status::Exited(status.code().unwrap_or(1)), Status::Signalled)
-        }))
+        let status = self.peek()?;
+        if status.is_some() {
+            // What it started ends with it.
+            self.kill()?;
+        }
+        Ok(status)
     }
 
     fn request_traceback(&mut self) -> Result<(), Fault> {

@@ -1,7 +1,8 @@
 //! seccomp: which system calls student code can make.
 //!
-//! Three filters stack. The first makes every call that is not listed look absent, so that libc
-//! falls back to older ones. The second refuses with a plain error what a program may well try.
+//! Four filters stack. The first makes every call that is not listed look absent, so that libc
+//! falls back to older ones. The second refuses with a plain error what a program may well try,
+//! and the third refuses sockets, unless a listener does that and so learns of the attempt.
 //! The last forbids new processes and signals to others. The fork server needs both, so only its
 //! forks get that one. A program without an agent also gets the `ProgramFilters`.
 
@@ -54,7 +55,7 @@ const ALLOWED: &[c_long] = &[
 /// Most of these change a file's mode, owner or times, which Landlock does not govern.
 #[rustfmt::skip]
 const REFUSED: &[c_long] = &[
-    SYS_socket, SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr,
+    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr,
     SYS_lsetxattr, SYS_fsetxattr, SYS_setuid, SYS_setgid, SYS_setpriority, SYS_ptrace,
 ];
 
@@ -72,6 +73,7 @@ mod legacy {
     pub const REFUSED: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes];
     pub const CHMOD: &[c_long] = &[SYS_chmod];
     pub const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
+    pub const MOVES: &[c_long] = &[SYS_rename, SYS_renameat, SYS_renameat2, SYS_link, SYS_linkat];
 }
 
 #[cfg(not(target_arch = "x86_64"))]
@@ -81,13 +83,17 @@ mod legacy {
     pub const REFUSED: &[libc::c_long] = &[];
     pub const CHMOD: &[libc::c_long] = &[];
     pub const FORKS: &[libc::c_long] = &[];
+    pub const MOVES: &[libc::c_long] = &[RENAMEAT, libc::SYS_renameat2, libc::SYS_linkat];
 }
+
+pub use legacy::MOVES;
 
 type Rules = BTreeMap<i64, Vec<SeccompRule>>;
 
 pub struct Filters {
     listed: BpfProgram,
     refused: BpfProgram,
+    no_sockets: BpfProgram,
     last: BpfProgram,
 }
 
@@ -103,10 +109,12 @@ impl Filters {
         };
         let refuse =
             |rules| compile(rules, SeccompAction::Allow, SeccompAction::Errno(EPERM as u32));
-        let listed = always(&[ALLOWED, legacy::ALLOWED, REFUSED, legacy::REFUSED].concat());
+        let listed =
+            always(&[&[SYS_socket], ALLOWED, legacy::ALLOWED, REFUSED, legacy::REFUSED].concat());
         Ok(Some(Self {
             listed: compile(listed, SeccompAction::Errno(ENOSYS as u32), SeccompAction::Allow)?,
             refused: refuse(refused()?)?,
+            no_sockets: refuse(always(&[SYS_socket]))?,
             last: refuse(last()?)?,
         }))
     }
@@ -116,6 +124,11 @@ impl Filters {
         install(&self.listed, 0)?;
         install(&self.refused, 0)?;
         if with_last { install(&self.last, std::process::id()) } else { Ok(()) }
+    }
+
+    /// Safe between `fork` and `exec`.
+    pub fn deny_sockets(&self) -> io::Result<()> {
+        install(&self.no_sockets, 0)
     }
 
     pub fn last_as_bytes(&self) -> (Vec<u8>, Vec<u8>) {
@@ -128,7 +141,7 @@ impl Filters {
 
 /// The filters that a program without an agent gets beside the first two.
 pub struct ProgramFilters {
-    /// Reports reads of its input, new processes and signals to a listener.
+    /// Reports reads of its input, new processes, signals, sockets and moves to a listener.
     pub notify: BpfProgram,
     /// Keeps it in its process group, through which it is killed, and bound to die with its parent.
     stay_in_group: BpfProgram,
@@ -142,12 +155,17 @@ pub struct ProgramFilters {
 }
 
 impl ProgramFilters {
-    pub fn build(is_interactive: bool) -> Result<Option<Self>, BackendError> {
+    /// Moves are reported only if Landlock may refuse them.
+    pub fn build(is_interactive: bool, reports_moves: bool) -> Result<Option<Self>, BackendError> {
         let Ok(arch) = TargetArch::try_from(std::env::consts::ARCH) else { return Ok(None) };
         let compile = |rules, action| -> Result<BpfProgram, _> {
             SeccompFilter::new(rules, SeccompAction::Allow, action, arch)?.try_into()
         };
-        let mut notify = always(&[&[SYS_clone, SYS_kill, SYS_tgkill], legacy::FORKS].concat());
+        let mut notify =
+            always(&[&[SYS_clone, SYS_kill, SYS_tgkill, SYS_socket], legacy::FORKS].concat());
+        if reports_moves {
+            notify.extend(always(MOVES));
+        }
         if is_interactive {
             for call in [SYS_read, SYS_readv] {
                 notify.insert(call, vec![when(&[(0, Eq, 0)])?]);
@@ -242,6 +260,19 @@ fn when(conditions: &[(u8, SeccompCmpOp, u64)]) -> Result<SeccompRule, BackendEr
         SeccompCondition::new(*argument, SeccompCmpArgLen::Dword, comparison.clone(), *value)
     });
     SeccompRule::new(conditions.collect::<Result<_, _>>()?)
+}
+
+/// The flags with which a filter gets a listener. `TSYNC_ESRCH` is only a test of the kernel's age:
+/// it is newer than `FLAG_CONTINUE`, which a listener needs in order to allow a call.
+pub const LISTENER_FLAGS: c_ulong =
+    SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
+
+pub fn has_listeners() -> bool {
+    let no_filter = std::ptr::null::<sock_fprog>();
+    // SAFETY: a kernel that knows the flags fails on the null pointer, and installs nothing.
+    let result =
+        unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, LISTENER_FLAGS, no_filter) };
+    result < 0 && io::Error::last_os_error().raw_os_error() == Some(EFAULT)
 }
 
 fn is_available() -> bool {

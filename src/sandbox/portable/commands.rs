@@ -4,15 +4,20 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fmt};
 
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::pipes::Inherited;
 use crate::fault::Fault;
+use crate::limits::Limits;
 use crate::result::Isolation;
-use crate::sandbox::{Policy, Scratch};
+use crate::sandbox::{Policy, Scratch, Shortfall, USER};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Protections;
+pub struct Protections {
+    pub seccomp: bool,
+    pub sees_reads: bool,
+}
 
 impl Protections {
     pub fn isolation(&self) -> Isolation {
@@ -41,6 +46,14 @@ impl Protections {
         ]
     }
 
+    pub fn shortfalls(&self, _: &Limits) -> Vec<Shortfall> {
+        Vec::new()
+    }
+
+    pub fn can_move_files(&self) -> bool {
+        true
+    }
+
     pub fn mechanisms(&self) -> Mechanisms {
         Mechanisms { runs_as: "you".into() }
     }
@@ -64,13 +77,22 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(_unenforced: &Policy, scratch: &mut Scratch) -> Result<Self, Fault> {
-        Ok(Self { protections: Protections, folder: scratch.work() })
+        Ok(Self {
+            protections: Protections { seccomp: false, sees_reads: false },
+            folder: scratch.work(),
+        })
+    }
+
+    /// Only the agent can move the clock here, so this sets no more than the zone.
+    pub fn clock(&self, _: Timestamp, _: &Scratch) -> Vec<(&'static str, String)> {
+        vec![("TZ", "UTC0".into())]
     }
 
     /// A process in the run's folder, with little of the grader's environment.
     pub fn single(&self, program: &Path, inherited: Inherited) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.folder).env_clear().env("LANG", "C.UTF-8");
+        command.env("USER", USER).env("LOGNAME", USER);
         for name in ["HOME", "TMPDIR", "USERPROFILE", "TEMP", "TMP"] {
             command.env(name, &self.folder);
         }
@@ -103,4 +125,9 @@ fn detached(mut command: Command, inherited: Inherited) -> Command {
     }
     command.envs(inherited);
     command
+}
+
+/// These systems do not say how many processes they have killed for want of memory.
+pub fn memory_kills() -> u64 {
+    0
 }

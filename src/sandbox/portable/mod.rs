@@ -6,7 +6,7 @@ pub(super) mod pipes;
 mod process;
 mod program;
 
-pub use commands::{Mechanisms, Protections, Sandbox, trusted};
+pub use commands::{Mechanisms, Protections, Sandbox, memory_kills, trusted};
 pub use pipes::Pipes;
 pub use process::Spawned;
 pub use program::Program;

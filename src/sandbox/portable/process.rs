@@ -18,9 +18,7 @@ pub struct Spawned {
 
 impl Spawned {
     /// `command` is given what it must pass on beside the standard three streams.
-    pub fn with_pipes(
-        command: impl FnOnce(Inherited) -> Command,
-    ) -> Result<(Box<dyn Process>, Pipes), Fault> {
+    pub fn with_pipes(command: impl FnOnce(Inherited) -> Command) -> Result<(Self, Pipes), Fault> {
         let output = || Output::create().or_setup("make a temporary file");
         let (stdout, stderr, trace) = (output()?, output()?, output()?);
         let (their_requests, requests) = io::pipe().or_setup("make pipes")?;
@@ -34,7 +32,7 @@ impl Spawned {
         command.stderr(stderr.writer().or_setup("open a temporary file")?);
         let child = command.spawn().or_setup("start Python")?;
         let process = Self { child, channel: channel.outgoing.clone() };
-        Ok((Box::new(process), Pipes { stdin: Stdin, stdout, stderr, channel, trace }))
+        Ok((process, Pipes { stdin: Stdin, stdout, stderr, channel, trace }))
     }
 }
 

@@ -5,28 +5,48 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::Packed;
 use super::contents::{bare_table, pack_inputs, under};
+use super::named::files_named_in;
+use super::{Packed, observed};
 use crate::assignment::Assignment;
-use crate::diagnostic::Diagnostic;
 use crate::fault::{OrFault, Problem};
 use crate::files::Files;
 use crate::kinds::Test;
-use crate::kinds::checker::files_named_in;
 use crate::text::count;
+use crate::worker::Launch;
 
-const SCRIPTS: [(&str, &str); 2] =
-    [("setup.sh", include_str!("setup.sh")), ("run_autograder", include_str!("run_autograder"))];
+const SCRIPTS: [(&str, &str); 3] = [
+    ("setup.sh", include_str!("setup.sh")),
+    ("run_autograder", include_str!("run_autograder")),
+    ("gradelark.sh", include_str!("gradelark.sh")),
+];
 
-pub fn for_gradescope(assignment: &Assignment, binary: Option<&Path>) -> Result<Packed, Problem> {
+pub fn for_gradescope(
+    assignment: &Assignment,
+    launch: &Launch,
+    binary: Option<&Path>,
+) -> Result<Packed, Problem> {
     let Assignment { spec, tests } = assignment;
-    let mut files: Files = under("spec", whole_spec(assignment)?).collect();
+    let mut files: Files = under("spec", whole_spec(assignment, launch)?).collect();
     files
         .extend(SCRIPTS.map(|(name, text)| (name.to_owned(), text.replace('\r', "").into_bytes())));
-    files.insert(
-        "requires.txt".into(),
-        spec.requires.iter().flat_map(|name| [name, "\n"]).collect::<String>().into(),
-    );
+    let (mut requires, mut remarks) = (String::new(), Vec::new());
+    let python = launch.toolchain.python.interpreter()?;
+    for module in &spec.requires {
+        let name = module.split('.').next().unwrap_or(module);
+        // The index has strangers' packages under the names of standard modules, and of many others.
+        if python.comes_with(name) {
+            continue;
+        }
+        let package = python.package_of(name).unwrap_or_else(|| {
+            remarks.push(format!(
+                "`{name}` is not installed here, so setup.sh takes its package to have that name too. Check that it does."
+            ));
+            name.to_owned()
+        });
+        requires += &format!("{module} {package}\n");
+    }
+    files.insert("requires.txt".into(), requires.into());
     let own = std::env::current_exe().or_setup("find gradelark's own file")?;
     let program = fs::read(binary.unwrap_or(&own))
         .map_err(|error| format!("cannot read the --binary: {error}"))?;
@@ -47,12 +67,32 @@ pub fn for_gradescope(assignment: &Assignment, binary: Option<&Path>) -> Result<
     let points: f64 = tests.iter().filter(is_automatic).map(|test| test.points).sum();
     let remark =
         format!("It has {}. Give the autograder {points} points.", count(tests.len(), "test"));
-    Ok(Packed { files, remarks: vec![remark] })
+    remarks.insert(0, remark);
+    Ok(Packed { files, remarks })
 }
 
-fn whole_spec(Assignment { spec, tests }: &Assignment) -> Result<Files, Diagnostic> {
+fn whole_spec(assignment: &Assignment, launch: &Launch) -> Result<Files, Problem> {
+    let Assignment { spec, tests } = assignment;
     let mut table = bare_table(spec);
-    let mut files = files_named_in(spec, &spec.checks.text);
+    let mut read = observed::read_by(assignment, &Vec::from_iter(tests), launch)?;
+    // Files of the system, which Python's own modules may read, are on Gradescope's machines too.
+    let course =
+        spec.folder.canonicalize().ok().and_then(|folder| Some(folder.parent()?.to_owned()));
+    let is_courses = |path: &&String| {
+        let real = spec.folder.join(path).canonicalize().ok();
+        real.zip(course.as_ref()).is_some_and(|(real, course)| real.starts_with(course))
+    };
+    if let Some(path) =
+        read.iter().filter(is_courses).find(|path| !observed::is_beside_the_spec(path))
+    {
+        return Err(format!(
+            "a checker reads {path}, which a bundle cannot hold; move it into the spec's folder"
+        )
+        .into());
+    }
+    read.retain(|path| observed::is_beside_the_spec(path));
+    let mut files = observed::contents(spec, read)?;
+    files.extend(files_named_in(spec, &spec.checks.text));
     files.insert("checks.py".into(), spec.checks.text.clone().into_bytes());
     files.extend(under("provided", spec.provided.clone()));
     pack_inputs(spec, &Vec::from_iter(tests), &mut table, &mut files)?;

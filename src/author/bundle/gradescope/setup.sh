@@ -8,11 +8,12 @@ python=${GRADELARK_PYTHON:-python3}
 install() { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"; }
 
 command -v "$python" >/dev/null || install python3
-# These are modules. Where a package has another name, install it above this loop.
-while read -r module; do
-    "$python" -c "import $module" 2>/dev/null || "$python" -m pip install "${module%%.*}"
+# Each line is a module, and the package that holds it.
+while read -r module package; do
+    "$python" -c "import $module" 2>/dev/null || "$python" -m pip install "$package"
 done <"$source/requires.txt"
 
-chmod +x "$source/bin/gradelark"
 # Student code runs as `nobody`, so this keeps the tests from it even without Landlock.
 chmod 700 "$source/spec"
+# An image that cannot grade must not be built.
+bash "$source/gradelark.sh" doctor

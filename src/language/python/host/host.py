@@ -1,4 +1,4 @@
-"""Runs the instructor's Python: `generate` expressions and checkers."""
+"""Runs the instructor's Python for one test: a `generate` expression or a checker."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ import os
 import random
 import site
 import sys
+
+from _files import Watcher
 
 from gradelark import Student, _channel
 from gradelark.student import MarkerNeeded
@@ -27,7 +29,7 @@ def compiled(source: str) -> Any:
 
 
 def load_checks(checks: dict[str, str]) -> dict[str, Any]:
-    """Afresh for each job, since tests share nothing."""
+    """Afresh for each call of the checker."""
     folder = os.path.join(STARTED_IN, checks["folder"])
     os.chdir(folder)
     sys.path[:] = [*LIBRARIES, folder]
@@ -51,19 +53,32 @@ def generate(job: dict[str, Any]) -> None:
     _channel.send("steps", steps=steps)
 
 
+@functools.lru_cache(1)
+def watcher(folder: str) -> Watcher:
+    return Watcher(os.path.join(STARTED_IN, folder), [*LIBRARIES, os.environ["TMPDIR"]])
+
+
 def check(job: dict[str, Any]) -> None:
+    files = watcher(job["checks"]["folder"])
+    try:
+        outcome, fields = call(job)
+    finally:
+        _channel.send("read", **files.report())
+    _channel.send(outcome, **fields)
+
+
+def call(job: dict[str, Any]) -> tuple[str, dict[str, str]]:
     checker = load_checks(job["checks"])[job["checker"]]
     try:
         answer = checker(Student())
     except AssertionError as failure:
-        _channel.send("failed", message=str(failure) or f"A check failed{place_of(failure)}.")
+        return "failed", {"message": str(failure) or f"A check failed{place_of(failure)}."}
     except MarkerNeeded as request:
-        _channel.send("marker", why=str(request))
-    else:
-        # `return False` or a `yield` would otherwise pass everyone.
-        if answer is not None:
-            raise TypeError(f"a checker fails by `assert` and returns nothing, not {answer!r}")
-        _channel.send("passed")
+        return "marker", {"why": str(request)}
+    # `return False` or a `yield` would otherwise pass everyone.
+    if answer is not None:
+        raise TypeError(f"a checker fails by `assert` and returns nothing, not {answer!r}")
+    return "passed", {}
 
 
 def place_of(error: BaseException) -> str:
@@ -79,6 +94,8 @@ def place_of(error: BaseException) -> str:
 def serve() -> None:
     site.setquit()
     getattr(sys, "set_int_max_str_digits", int)(0)
+    if sys.argv[1] == "fork":
+        __import__("_server").serve(b"", b"")
     faulthandler.enable(_channel.TRACE, all_threads=False)
     if not _channel.IS_RELAYED:
         faulthandler.register(_signal.SIGPROF, _channel.TRACE, all_threads=False, chain=True)
@@ -92,5 +109,5 @@ def serve() -> None:
 
 
 STARTED_IN = os.getcwd()
-LIBRARIES = [sys.path[0], *sys.argv[1:]]
+LIBRARIES = [sys.path[0], *sys.argv[2:]]
 serve()

@@ -3,13 +3,18 @@
 //! It follows Python's scopes, so a local variable is not taken for a function of the same name.
 //! A method is found by its name alone, since the class of an object cannot be known from source.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
+use super::cycles::components;
 use super::tree::{Source, children, descendants};
 
 const MAX_NESTING: usize = 100;
+/// Thousands of definitions of one name, each used by the others, would have millions.
+const MAX_LINKS: usize = 1_000_000;
+/// The longest dotted name that is looked up.
+const MAX_PATH: usize = 300;
 
 /// A function, a class, an assigned value or the top level of a file.
 #[derive(Default)]
@@ -26,6 +31,8 @@ pub struct Unit<'a> {
     pub is_function: bool,
     parent: Option<usize>,
     scope: HashMap<&'a str, Vec<Binding>>,
+    /// The names that it declares `global` or `nonlocal`.
+    not_own: HashSet<&'a str>,
 }
 
 #[derive(Clone)]
@@ -42,19 +49,36 @@ pub struct Graph<'a> {
     pub units: Vec<Unit<'a>>,
     star_imports: Vec<(usize, String)>,
     methods: HashMap<&'a str, Vec<usize>>,
+    links: usize,
+    /// For each unit, a number that it shares with those that it leads to and that lead back to it.
+    cycles: Vec<usize>,
 }
 
 impl<'a> Graph<'a> {
     pub fn new(files: &'a [(&'a str, &'a Source)]) -> Self {
         let units = (0..files.len()).map(|file| Unit { file, ..Unit::default() }).collect();
-        let mut graph = Self { files, units, star_imports: Vec::new(), methods: HashMap::new() };
+        let mut graph = Self {
+            files,
+            units,
+            star_imports: Vec::new(),
+            methods: HashMap::new(),
+            links: 0,
+            cycles: Vec::new(),
+        };
         for (file, (_, source)) in files.iter().enumerate() {
             graph.collect(file, source.root(), 0);
         }
         for unit in 0..graph.units.len() {
             graph.link(unit);
         }
+        let targets = graph.units.iter().map(|unit| unit.edges.iter().map(|edge| edge.0).collect());
+        graph.cycles = components(&targets.collect::<Vec<_>>());
         graph
+    }
+
+    /// False if it has too many links, of which some were therefore left out.
+    pub fn is_complete(&self) -> bool {
+        self.links <= MAX_LINKS
     }
 
     pub fn source(&self, unit: usize) -> &'a Source {
@@ -78,10 +102,11 @@ impl<'a> Graph<'a> {
 
     /// `roots` and all that they lead to, nearest first. A class among the roots leads to its methods.
     pub fn reach(&self, roots: &[usize]) -> Vec<usize> {
+        let is_root: HashSet<&usize> = roots.iter().collect();
         let is_member = |&unit: &usize| {
             self.units[unit]
                 .parent
-                .is_some_and(|parent| roots.contains(&parent) && self.is_class(parent))
+                .is_some_and(|parent| is_root.contains(&parent) && self.is_class(parent))
         };
         let mut reached: Vec<usize> =
             roots.iter().copied().chain((0..self.units.len()).filter(is_member)).collect();
@@ -105,18 +130,8 @@ impl<'a> Graph<'a> {
         if !self.units[unit].is_function {
             return None;
         }
-        let mut seen = BTreeSet::new();
-        self.units[unit].edges.iter().find_map(|&(first, place)| {
-            let mut pending = vec![first];
-            while let Some(next) = pending.pop() {
-                if next == unit {
-                    return Some(place);
-                } else if seen.insert(next) {
-                    pending.extend(self.units[next].edges.iter().map(|edge| edge.0));
-                }
-            }
-            None
-        })
+        let mut edges = self.units[unit].edges.iter();
+        edges.find(|(target, _)| self.cycles[*target] == self.cycles[unit]).map(|edge| edge.1)
     }
 
     fn is_class(&self, unit: usize) -> bool {
@@ -147,6 +162,10 @@ impl<'a> Graph<'a> {
                 ("import_statement" | "import_from_statement", ..) => {
                     self.import(unit, node);
                     continue;
+                }
+                ("global_statement" | "nonlocal_statement", ..) => {
+                    let names = children(node).into_iter().map(|name| source.of(name));
+                    self.units[unit].not_own.extend(names);
                 }
                 ("type", ..) => continue,
                 _ => {}
@@ -241,19 +260,10 @@ impl<'a> Graph<'a> {
         let is_visible = |&scope: &usize| {
             scope == unit || !self.is_class(scope) || !self.units[unit].is_function
         };
-        let is_declared_global = |scope: usize| {
-            let declarations = self.units[scope]
-                .nodes
-                .iter()
-                .filter(|node| matches!(node.kind(), "global_statement" | "nonlocal_statement"));
-            declarations
-                .flat_map(|node| children(*node))
-                .any(|declared| self.source(scope).of(declared) == name)
-        };
         let found = scopes
             .filter(is_visible)
             .filter(|&scope| self.units[scope].scope.contains_key(name))
-            .find(|&scope| !is_declared_global(scope))
+            .find(|&scope| !self.units[scope].not_own.contains(name))
             .map(|scope| &self.units[scope].scope[name]);
         found.cloned().unwrap_or_else(|| {
             let stars = self.star_imports.iter().filter(|(file, _)| *file == self.units[unit].file);
@@ -287,6 +297,9 @@ impl<'a> Graph<'a> {
         let mut objects = HashSet::new();
         let mut cache: HashMap<&str, Vec<Binding>> = HashMap::new();
         for node in self.units[unit].nodes.clone() {
+            if !self.is_complete() {
+                return;
+            }
             let mut bindings_of =
                 |name| cache.entry(name).or_insert_with(|| self.lookup(unit, name)).clone();
             let (bindings, fallback) = match (node.kind(), node.child_by_field_name("object")) {
@@ -294,8 +307,11 @@ impl<'a> Graph<'a> {
                 ("attribute", Some(object)) => {
                     objects.insert(object.id());
                     let member = source.field(node, "attribute").unwrap_or_default();
-                    let (root, path) = source.of(node).split_once('.').unwrap_or_default();
-                    let is_path = path.chars().all(|c| c.is_alphanumeric() || "._".contains(c));
+                    let text = Some(source.of(node)).filter(|text| text.len() <= MAX_PATH);
+                    let (root, path) =
+                        text.and_then(|text| text.split_once('.')).unwrap_or_default();
+                    let is_path = text.is_some()
+                        && path.chars().all(|c| c.is_alphanumeric() || "._".contains(c));
                     let mut bindings = if is_path { bindings_of(root) } else { Vec::new() };
                     bindings.retain_mut(|binding| match binding {
                         Binding::Import(module) if !module.contains('*') => {
@@ -317,6 +333,7 @@ impl<'a> Graph<'a> {
                 }
                 _ => continue,
             };
+            self.links += bindings.len();
             let mut targets = self.units_of(&bindings);
             let is_own = !targets.is_empty();
             // `f.cache` reads from a function, and does not run it.

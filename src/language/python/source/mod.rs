@@ -1,6 +1,6 @@
 //! What Python code says. The interpreter judges syntax, since tree-sitter accepts invalid Python.
 
-mod contained;
+mod cycles;
 mod graph;
 mod imports;
 mod layout;
@@ -14,11 +14,10 @@ mod starter;
 mod tree;
 mod vary;
 
-pub use contained::STATELESS_MODULES;
 pub use imports::{imports, imports_file};
 pub use prune::{function_shapes, prune};
 pub use rules::spelling_in_use;
-pub use salvage::{Lost, Salvage, SyntaxError, salvage};
+pub use salvage::{Lost, Salvage, SyntaxError, masked, salvage};
 pub use tree::Source;
 
 use super::Python;
@@ -30,6 +29,10 @@ use crate::text::mentions;
 impl Syntax for Source {
     fn text(&self) -> &str {
         &self.text
+    }
+
+    fn is_parsed(&self) -> bool {
+        self.is_parsed
     }
 
     fn functions(&self) -> Vec<&str> {
@@ -61,10 +64,6 @@ impl Syntax for Source {
     fn raises_at(&self, line: usize) -> bool {
         let text = line.checked_sub(1).and_then(|index| self.text.lines().nth(index));
         text.is_some_and(|text| mentions(text, "raise"))
-    }
-
-    fn is_self_contained(&self) -> bool {
-        contained::is_self_contained(self)
     }
 
     fn breaches(

@@ -7,6 +7,7 @@ use super::layout;
 use super::tree::{Source, children, is_bare_string, line};
 use crate::language::rule::{Breach, Comments, Construct, Feature, Rule};
 use crate::observation::Frame;
+use crate::result::Message;
 use crate::text::list;
 
 /// The rule is about the first of `files`; helpers may lie in the others.
@@ -18,6 +19,10 @@ pub fn check_rule(
 ) -> Vec<Breach> {
     let graph = Graph::new(files);
     let (file, source) = files[0];
+    // The length of lines can be judged in any text.
+    if rule.reads_code() && !(source.is_parsed && graph.is_complete()) {
+        return vec![Breach::Undecidable];
+    }
     let subject = |label: String, roots: Vec<usize>| Subject {
         graph: &graph,
         label,
@@ -26,8 +31,9 @@ pub fn check_rule(
         spellings,
     };
     if rule.within.is_empty() {
-        if children(source.root()).into_iter().all(|statement| is_filler(source, statement)) {
-            return vec![Breach::Broken(format!("{file} has no code yet."), None)];
+        let mut statements = children(source.root()).into_iter();
+        if source.is_parsed && statements.all(|statement| is_filler(source, statement)) {
+            return vec![Breach::Broken(format!("{file} has no code yet.").into(), None)];
         }
         let all = (0..graph.units.len()).filter(|&unit| graph.units[unit].file == 0).collect();
         return subject(file.to_owned(), all).breaches(rule);
@@ -41,7 +47,7 @@ pub fn check_rule(
             let place = graph.units[subject.roots[0]]
                 .node
                 .map(|node| subject.place(subject.roots[0], node));
-            return vec![Breach::Broken(format!("`{spelling}` is not written yet."), place)];
+            return vec![Breach::Broken(format!("`{spelling}` is not written yet.").into(), place)];
         }
         subject.breaches(rule)
     };
@@ -63,7 +69,7 @@ impl<'a> Subject<'a> {
         let mut breaches = Vec::new();
         for feature in rule.require.iter().filter(|feature| self.find(feature, true).is_none()) {
             breaches.push(Breach::Broken(
-                format!("{label} must {}, but it does not.", feature.describe()),
+                format!("{label} must {}, but it does not.", feature.describe()).into(),
                 None,
             ));
         }
@@ -73,11 +79,12 @@ impl<'a> Subject<'a> {
                     name if !self.roots.contains(&unit) => format!("it relies on `{name}`, which"),
                     _ => "it".to_owned(),
                 };
-                let message = format!(
-                    "{label} must not {}, but {culprit} does on line {}.",
-                    feature.describe(),
-                    line(node)
-                );
+                let message = Message::with_line(line(node), |line| {
+                    format!(
+                        "{label} must not {}, but {culprit} does on line {line}.",
+                        feature.describe()
+                    )
+                });
                 breaches.push(Breach::Broken(message, Some(self.place(unit, node))));
             }
         }
@@ -88,8 +95,8 @@ impl<'a> Subject<'a> {
     fn layout_breaches(&self, rule: &Rule) -> Vec<Breach> {
         let (file, source) = self.graph.files[self.graph.units[self.roots[0]].file];
         let top = self.graph.units[self.roots[0]].node.unwrap_or(source.root());
-        let broken = |message, line: Option<usize>| {
-            Breach::Broken(message, line.map(|line| Frame::at(file, line)))
+        let broken = |message: String, line: Option<usize>| {
+            Breach::Broken(message.into(), line.map(|line| Frame::at(file, line)))
         };
         let mut breaches = Vec::new();
         if let Some(limit) = rule.max_line_length {

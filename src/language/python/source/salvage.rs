@@ -4,8 +4,10 @@ use std::ops::Range;
 
 /// A string or a bracket may run on over this many lines that look like the start of a statement.
 const MAX_JOINED: usize = 400;
-/// Past this many questions to the interpreter, pieces are no longer joined.
-const MAX_COMPILES: usize = 4000;
+/// Once this many bytes have been tried in that way, pieces are no longer joined.
+const MAX_JOINED_BYTES: usize = 1 << 20;
+/// Past this many errors, only definitions and imports are tried, and past twice as many, nothing.
+const MANY_ERRORS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SyntaxError {
@@ -36,7 +38,7 @@ pub fn salvage<E>(
     check: impl FnMut(&str) -> Result<Option<SyntaxError>, E>,
 ) -> Result<Salvage, E> {
     let lines = source.lines().map(str::to_owned).collect();
-    let mut salvager = Salvager { lines, check, compiles: 0, lost: Vec::new() };
+    let mut salvager = Salvager { lines, check, joined_bytes: 0, errors: 0, lost: Vec::new() };
     if (salvager.check)(source)?.is_none() {
         return Ok(Salvage { source: source.to_owned(), lost: Vec::new() });
     }
@@ -44,10 +46,21 @@ pub fn salvage<E>(
     Ok(Salvage { source: salvager.lines.join("\n") + "\n", lost: salvager.lost })
 }
 
+/// `salvaged`, with a comment of the same length for each line of `whole` that it left blank.
+pub fn masked(whole: &str, salvaged: &str) -> String {
+    let mut kept = salvaged.lines();
+    let mask = |line: &str| match kept.next() {
+        Some(kept) if !kept.is_empty() => format!("{kept}\n"),
+        _ => "#".repeat(line.trim_end().chars().count()) + "\n",
+    };
+    whole.lines().map(mask).collect()
+}
+
 struct Salvager<F> {
     lines: Vec<String>,
     check: F,
-    compiles: usize,
+    joined_bytes: usize,
+    errors: usize,
     lost: Vec<Lost>,
 }
 
@@ -56,32 +69,88 @@ impl<E, F: FnMut(&str) -> Result<Option<SyntaxError>, E>> Salvager<F> {
     fn sift(&mut self, range: Range<usize>, indent: &str) -> Result<(), E> {
         let mut starts = self.statement_starts(range.clone(), indent);
         starts.push(range.end);
-        let mut next = 0;
-        'statements: while next + 1 < starts.len() {
-            let piece = starts[next]..starts[next + 1];
-            next += 1;
-            let Some(error) = self.error_in(piece.clone(), indent)? else { continue };
-            let is_unfinished = ["EOF", "unterminated triple", "never closed"]
-                .iter()
-                .any(|sign| error.message.contains(sign));
-            for last in (next + 1..starts.len()).take(if is_unfinished { MAX_JOINED } else { 0 }) {
-                if self.compiles < MAX_COMPILES
-                    && self.error_in(piece.start..starts[last], indent)?.is_none()
-                {
-                    next = last;
-                    continue 'statements;
-                }
-            }
-            if !(indent.is_empty() && self.mend_class(piece.clone())?) {
-                let name = self.lines[piece.clone()]
-                    .iter()
-                    .find(|line| is_code(line) && !line.trim_start().starts_with('@'));
-                self.lost.push(Lost { name: name.and_then(|line| defined_name(line)), error });
-                self.lines[piece.clone()].fill(String::new());
-                self.lines[piece.start] =
-                    if indent.is_empty() { String::new() } else { format!("{indent}pass") };
+        let (mut next, mut stride) = (0, 1);
+        while next + 1 < starts.len() {
+            // Good code is taken in ever larger pieces, so that it costs few questions.
+            let last = (next + stride).min(starts.len() - 1);
+            let piece = starts[next]..starts[last];
+            let error = match self.untried(piece.clone()) {
+                Some(error) if stride == 1 => Some(error),
+                _ => self.error_in(piece.clone(), indent)?,
+            };
+            let Some(error) = error else {
+                (next, stride) = (last, stride * 2);
+                continue;
+            };
+            if stride > 1 {
+                stride = 1;
+            } else if let Some(joined) = self.join(&starts[next..], indent, &error)? {
+                next += joined;
+            } else {
+                self.lose(piece, indent, error)?;
+                next += 1;
             }
         }
+        Ok(())
+    }
+
+    /// The error to give a statement that is not worth a question.
+    fn untried(&self, piece: Range<usize>) -> Option<SyntaxError> {
+        let line = &self.lines[piece.start];
+        let is_import = ["import ", "from ", "@"].iter().any(|word| line.starts_with(word));
+        let may_matter =
+            self.errors < 2 * MANY_ERRORS && (is_import || defined_name(line).is_some());
+        (self.errors >= MANY_ERRORS && !may_matter).then(|| SyntaxError {
+            kind: "SyntaxError".into(),
+            message: "so many lines above it are not Python that it was not read".into(),
+            line: piece.start + 1,
+        })
+    }
+
+    /// How many of the pieces that begin at `starts` make one statement, if the first is unfinished.
+    fn join(
+        &mut self,
+        starts: &[usize],
+        indent: &str,
+        error: &SyntaxError,
+    ) -> Result<Option<usize>, E> {
+        let says = |signs: &[&str]| signs.iter().any(|sign| error.message.contains(sign));
+        let closers: &[&str] = if says(&["triple-quoted"]) {
+            &["\"\"\"", "'''"]
+        } else if says(&["EOF", "never closed"]) {
+            &[""]
+        } else {
+            return Ok(None);
+        };
+        for count in (2..starts.len()).take(MAX_JOINED) {
+            if self.joined_bytes > MAX_JOINED_BYTES {
+                break;
+            }
+            let added = &self.lines[starts[count - 1]..starts[count]];
+            if added.iter().any(|line| closers.iter().any(|closer| line.contains(closer))) {
+                let piece = starts[0]..starts[count];
+                self.joined_bytes +=
+                    self.lines[piece.clone()].iter().map(String::len).sum::<usize>();
+                if self.error_in(piece, indent)?.is_none() {
+                    return Ok(Some(count));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn lose(&mut self, piece: Range<usize>, indent: &str, error: SyntaxError) -> Result<(), E> {
+        let was_tried = self.untried(piece.clone()).is_none();
+        self.errors += usize::from(was_tried);
+        if was_tried && indent.is_empty() && self.mend_class(piece.clone())? {
+            return Ok(());
+        }
+        let mut lines = self.lines[piece.clone()].iter();
+        let first = lines.find(|line| is_code(line) && !line.trim_start().starts_with('@'));
+        self.lost.push(Lost { name: first.and_then(|line| defined_name(line)), error });
+        self.lines[piece.clone()].fill(String::new());
+        self.lines[piece.start] =
+            if indent.is_empty() { String::new() } else { format!("{indent}pass") };
         Ok(())
     }
 
@@ -122,7 +191,6 @@ impl<E, F: FnMut(&str) -> Result<Option<SyntaxError>, E>> Salvager<F> {
     }
 
     fn error_in(&mut self, piece: Range<usize>, indent: &str) -> Result<Option<SyntaxError>, E> {
-        self.compiles += 1;
         let header = if indent.is_empty() { "" } else { "class _:\n" };
         let error = (self.check)(&format!("{header}{}\n", self.lines[piece.clone()].join("\n")))?;
         let last_code =

@@ -1,12 +1,23 @@
 //! A parsed Python file, and small questions about its nodes.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
+use std::time::{Duration, Instant};
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+
+use crate::sandbox::check_interrupt;
+
+/// The parser's recovery from errors takes time that grows with the square of their length, as in
+/// pasted prose. It reports on its progress every 100 steps, and gets this many reports for that.
+const MAX_REPORTS_IN_ERROR: usize = 150;
+const MAX_COMMENT_LINES: usize = 30;
+const MAX_TIME: Duration = Duration::from_secs(20);
 
 pub struct Source {
     pub text: String,
     tree: Tree,
+    /// If not, the parser gave up and the tree is empty.
+    pub is_parsed: bool,
 }
 
 /// A name that the file gives to something, at any depth.
@@ -25,8 +36,27 @@ impl Source {
         parser
             .set_language(&tree_sitter_python::LANGUAGE.into())
             .expect("the grammar fits the library");
-        let tree = parser.parse(&text, None).expect("a parser with a language gives a tree");
-        Self { text, tree }
+        let (started, mut reports_in_error) = (Instant::now(), 0);
+        let mut on_progress = |state: &ParseState| {
+            reports_in_error += usize::from(state.has_error());
+            let is_hopeless =
+                reports_in_error > MAX_REPORTS_IN_ERROR || started.elapsed() > MAX_TIME;
+            if is_hopeless || check_interrupt().is_err() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let options = ParseOptions::new().progress_callback(&mut on_progress);
+        let input = without_long_comments(&text);
+        let mut read = |offset, _| input.as_bytes().get(offset..).unwrap_or_default();
+        let tree = parser.parse_with_options(&mut read, None, Some(options));
+        let is_parsed = tree.is_some();
+        let tree = tree.unwrap_or_else(|| {
+            parser.reset();
+            parser.parse("", None).expect("a parser with a language gives a tree")
+        });
+        Self { text, tree, is_parsed }
     }
 
     pub(super) fn root(&self) -> Node<'_> {
@@ -120,6 +150,26 @@ impl Source {
         }
         false
     }
+}
+
+/// At each line of a comment the parser reads on to the last, so of a long one it gets only the
+/// start. Spaces stand for the rest, so that every offset holds.
+fn without_long_comments(text: &str) -> String {
+    let (mut input, mut comment_lines) = (String::with_capacity(text.len()), 0);
+    for line in text.split_inclusive('\n') {
+        let code = line.trim_start();
+        // Inside a long string, such a line is no comment, and may be the one that ends it.
+        let is_comment = code.starts_with('#') && !code.contains("\"\"\"") && !code.contains("'''");
+        if !code.is_empty() {
+            comment_lines = if is_comment { comment_lines + 1 } else { 0 };
+        }
+        if is_comment && comment_lines > MAX_COMMENT_LINES {
+            input.extend(line.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+        } else {
+            input += line;
+        }
+    }
+    input
 }
 
 /// From 1.

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::sandbox::linux::inspect;
 
@@ -49,6 +49,15 @@ impl ProcessGroup {
             vec![Member { id: leader, children_time: Duration::ZERO }]
         };
         Self { leader, members }
+    }
+
+    /// Processes that have been killed take a moment to die, and must not write to the next test's
+    /// folder.
+    pub fn await_end(leader: i32) {
+        let deadline = Instant::now() + Duration::from_secs(2);
+        while Self::of(leader, true).is_runnable() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 
     fn ids(&self) -> impl Iterator<Item = i32> {

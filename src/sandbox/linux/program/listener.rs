@@ -1,16 +1,21 @@
 //! A seccomp listener: the kernel reports here when a program is about to read its input, start a
-//! process or send a signal. The calling thread is suspended until the call is allowed or refused.
+//! process, send a signal or the like. The calling thread is suspended until the call is allowed or refused.
 
+use std::ffi::CStr;
+use std::fs::File;
 use std::io::{self, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
 
 use libc::*;
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use seccompiler::BpfProgram;
 
 use crate::sandbox::linux::pipes::send_descriptors;
+use crate::sandbox::linux::syscalls::{LISTENER_FLAGS, MOVES};
 
 pub struct Listener(OwnedFd);
 
@@ -27,24 +32,37 @@ pub enum CallKind {
     StartProcess,
     /// Holds the target as `kill` takes it, so 0 and negative numbers mean process groups.
     Signal(i32),
+    /// Libraries try local sockets of their own accord, so only the others mean something.
+    Socket {
+        is_for_network: bool,
+    },
+    /// A rename or a link, with the addresses of its two paths.
+    Move([u64; 2]),
 }
 
 /// Installs `filter` and sends its listener to gradelark. Returns false where the kernel has no
 /// listeners, or this process already has one. Safe between `fork` and `exec`.
 pub fn install(filter: &BpfProgram, to_grader: &UnixStream) -> io::Result<bool> {
     let header = sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut().cast() };
-    // `TSYNC_ESRCH` is only a test of the kernel's age. It is newer than `FLAG_CONTINUE`, which
-    // `allow` needs, so a kernel that lacks that flag fails here and not in the middle of a run.
-    let flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
     // SAFETY: the kernel only reads `header` and the instructions that it points to.
     let descriptor =
-        unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &raw const header) };
+        unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, LISTENER_FLAGS, &raw const header) };
     if descriptor < 0 {
         return Ok(false);
     }
     // SAFETY: the call has just made this descriptor.
     let listener = unsafe { OwnedFd::from_raw_fd(descriptor as i32) };
     send_descriptors(to_grader, b"!", &[listener.as_fd()]).map(|()| true)
+}
+
+impl Call {
+    /// The folder in the path that lies at `address` in the caller's memory.
+    pub fn folder_at(&self, address: u64) -> Option<PathBuf> {
+        let mut bytes = [0; 1024];
+        File::open(format!("/proc/{}/mem", self.thread)).ok()?.read_at(&mut bytes, address).ok()?;
+        let path = CStr::from_bytes_until_nul(&bytes).ok()?.to_str().ok()?;
+        Some(Path::new(path.trim_start_matches("./")).parent()?.to_owned())
+    }
 }
 
 impl Listener {
@@ -73,6 +91,13 @@ impl Listener {
             CallKind::Read
         } else if number == SYS_kill || number == SYS_tgkill {
             CallKind::Signal(first as i32)
+        } else if number == SYS_socket {
+            CallKind::Socket { is_for_network: matches!(first as c_int, AF_INET | AF_INET6) }
+        } else if MOVES.contains(&number) {
+            // The calls that take folders as descriptors have one before each path.
+            let [from, second, _, to, ..] = call.data.args;
+            let takes_folders = from as c_int == AT_FDCWD || from < 1024;
+            CallKind::Move(if takes_folders { [second, to] } else { [from, second] })
         } else if number == SYS_clone && first & CLONE_THREAD as u64 != 0 {
             CallKind::StartThread
         } else {

@@ -1,7 +1,7 @@
 //! Watches a program that has no agent inside: sees when it waits for input, and keeps its limits.
 
-mod group;
-mod listener;
+pub(super) mod group;
+pub(super) mod listener;
 mod start;
 mod terminal;
 
@@ -13,13 +13,15 @@ use std::process::Child;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::process::{Pid, PidfdFlags, WaitId, WaitIdOptions};
+use rustix::process::{Pid, PidfdFlags};
 
 use super::process::Spawned;
-use crate::fault::{Fault, OrFault};
+use crate::fault::Fault;
 use crate::limits::{Limit, Limits};
 use crate::sandbox::capped_reader::CappedReader;
-use crate::sandbox::{Invocation, Process, ProgramEvent, Status, check_interrupt, folder};
+use crate::sandbox::{
+    Incident, Incidents, Invocation, Process, ProgramEvent, Status, check_interrupt, folder,
+};
 use group::{ProcessGroup, Wait};
 use listener::{Call, CallKind, Listener};
 use terminal::Terminal;
@@ -44,6 +46,7 @@ pub struct Program {
     listener: Option<Listener>,
     suspended_read: Option<SuspendedRead>,
     limits: Limits,
+    incidents: Incidents,
     folder: PathBuf,
     threads_started: u64,
     processes_started: u32,
@@ -82,6 +85,7 @@ impl Program {
             listener,
             suspended_read: None,
             limits,
+            incidents: invocation.incidents.clone(),
             folder,
             threads_started: 0,
             processes_started: 0,
@@ -137,7 +141,7 @@ impl Program {
             {
                 return Ok(ProgramEvent::Broke(limit));
             }
-            if let Some(status) = self.status()? {
+            if let Some(status) = self.leader.peek()? {
                 if status != Status::Exited(0) && folder::exceeds(&self.folder, self.limits.disk) {
                     return Ok(ProgramEvent::Broke(Limit::Disk));
                 }
@@ -211,9 +215,22 @@ impl Program {
             CallKind::Signal(target) => {
                 if ProcessGroup::of(self.leader.id(), false).contains(target) {
                     self.allow(&call);
-                } else if let Some(listener) = &self.listener {
-                    listener.refuse(&call);
+                } else {
+                    self.refuse(&call);
                 }
+            }
+            CallKind::Socket { is_for_network } => {
+                if is_for_network {
+                    self.incidents.add(Incident::DeniedNetwork);
+                }
+                self.refuse(&call);
+            }
+            CallKind::Move(paths) => {
+                let [from, to] = paths.map(|path| call.folder_at(path));
+                if from.is_none() || from != to {
+                    self.incidents.add(Incident::DeniedMove);
+                }
+                self.allow(&call);
             }
         }
         Ok(())
@@ -238,6 +255,12 @@ impl Program {
     fn allow(&self, call: &Call) {
         if let Some(listener) = &self.listener {
             listener.allow(call);
+        }
+    }
+
+    fn refuse(&self, call: &Call) {
+        if let Some(listener) = &self.listener {
+            listener.refuse(call);
         }
     }
 
@@ -294,28 +317,14 @@ impl Program {
         Some(ProgramEvent::Waits { is_guess })
     }
 
-    /// How the leader ended, if it has. It is left unreaped, so that its id still names the group.
-    fn status(&self) -> Result<Option<Status>, Fault> {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let status = rustix::process::waitid(WaitId::Pid(Pid::from_child(&self.leader.0)), options);
-        Ok(status.or_process("wait for the program")?.map(|status| {
-            status
-                .terminating_signal()
-                .map_or(Status::Exited(status.exit_status().unwrap_or(1)), Status::Signalled)
-        }))
-    }
-
     fn kill(&mut self) {
         if self.has_ended {
             return;
         }
         self.has_ended = true;
         let _ = self.leader.kill();
-        // The other processes take a moment to die, and must not write to the next test's folder.
-        let deadline = Instant::now() + TICK * 200;
-        while self.processes_started > 0 && self.group().is_runnable() && Instant::now() < deadline
-        {
-            std::thread::sleep(TICK / 10);
+        if self.processes_started > 0 {
+            ProcessGroup::await_end(self.leader.id());
         }
     }
 }

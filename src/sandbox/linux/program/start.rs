@@ -35,10 +35,11 @@ impl Sandbox {
             std::os::unix::fs::fchown(&terminal.device, Some(owner), None)
                 .or_setup("hand over the terminal")?;
         }
-        let ruleset = files::program_ruleset(&self.policy, scratch, &terminal.path)
+        let ruleset = files::program_ruleset(&self.policy, scratch, Some(&terminal.path))
             .or_setup("set up Landlock")?;
         let filters =
-            ProgramFilters::build(invocation.input.is_none()).or_setup("set up seccomp")?;
+            ProgramFilters::build(invocation.input.is_none(), !self.protections.can_move_files())
+                .or_setup("set up seccomp")?;
         let (from_program, to_grader) = UnixStream::pair().or_setup("make a socket")?;
         let (stderr, their_stderr) = io::pipe().or_setup("make pipes")?;
         rustix::io::ioctl_fionbio(&stderr, true).or_setup("make pipes")?;
@@ -59,6 +60,9 @@ impl Sandbox {
                 return Ok(());
             };
             let has_listener = listener::install(&filters.notify, &to_grader)?;
+            if !has_listener {
+                common.deny_sockets()?;
+            }
             // Without a listener to count new processes, they can only be forbidden outright.
             common.apply(!has_listener && limits.processes == 0)?;
             filters.apply(has_listener)

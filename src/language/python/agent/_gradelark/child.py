@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
+import _thread
 import faulthandler
 import os
 import sys
@@ -10,12 +11,18 @@ import sys
 from . import (
     clock,
     console,
+    dates,
+    descriptor,
     draws,
     endings,
     execute,
     hooks,
+    imports,
+    incidents,
     loader,
     metadata,
+    moves,
+    processes,
     program,
     values,
     window,
@@ -24,12 +31,13 @@ from . import (
 
 if wire.IS_RELAYED:
     import _relay
-
-    from . import descriptor
 else:
-    import resource
+    from . import limits
 
-SPARE_MEMORY = 64 << 20
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+
 # Made ahead, for when not even the spare memory can be had.
 _NO_MEMORY = {"raised": {"types": ["MemoryError"], "message": "", "frames": []}}
 # The exit status by which gradelark knows that a module of `requires` is not installed.
@@ -49,12 +57,17 @@ def prepare(settings: wire.Message, always_loaded: frozenset[str]) -> None:
     faulthandler.enable(wire.TRACE, all_threads=False)
     if wire.IS_RELAYED:
         clock.own_threads.add(_relay.start(console.flush))
-        descriptor.install()
     else:
+        limits.install()
+        endings.observers.append(_make_room)
         _signal.signal(_signal.SIGPROF, _give_up)
         faulthandler.register(_signal.SIGVTALRM, wire.TRACE, all_threads=False)
-    for module in (clock, console, draws, execute, metadata, window):
+    endings.observers.append(incidents.look_into)
+    for module in (imports, clock, console, dates, draws, execute, metadata, window):
         module.install()
+    imports.adjust("tempfile", draws.name_files_without_drawing)
+    if not settings["can_move_files"]:
+        moves.install()
     for package in settings["requires"]:
         try:
             __import__(package)
@@ -97,36 +110,44 @@ def _answer_requests() -> None:
             ending = endings.describe(error)
         window.show()
         console.flush()
+        if processes.is_forked:
+            os._exit(ending.get("exited", int("raised" in ending)))
         wire.send("done", ending=ending, draws=draws.report())
 
 
 def _start(settings: wire.Message) -> None:
     if not wire.IS_RELAYED:
-        # The spare memory lets a MemoryError be reported.
-        _limit(resource.RLIMIT_DATA, settings["memory"], SPARE_MEMORY)
-        _limit(resource.RLIMIT_CPU, settings["seconds"], 0)
-        _limit(resource.RLIMIT_FSIZE, settings["disk"], 0)
+        limits.apply(settings)
+    if not settings["reads_are_seen"]:
+        descriptor.install()
+    if settings["processes"] and not wire.IS_RELAYED:
+        processes.allow(settings["processes"])
     sys.path[:] = [endings.FOLDER, *_libraries]
-    # A process may be started over, and then its own modules must load afresh too.
     shadowed = {name for name in settings["modules"] if name in sys.modules} - _always_loaded
     if shadowed:
         for name in list(sys.modules):
             if name.partition(".")[0] in shadowed:
                 del sys.modules[name]
     window.is_watched = settings["watch_window"]
-    if settings["hook_draws"] and not draws.is_hooked:
+    if settings["hook_draws"]:
         hooks.install()
     draws.start(settings["seed"], settings["hook_draws"], settings["notice_draws"])
+    imports.main_thread = _thread.get_ident()
+    if settings["now"] is not None:
+        dates.start_at(settings["now"])
+    if settings["trace"]:
+        incidents.start_tracing()
 
 
-def _limit(kind: int, limit: int, spare: int) -> None:
-    most = resource.getrlimit(kind)[1]
-    most = limit + spare if most == resource.RLIM_INFINITY else min(most, limit + spare)
-    resource.setrlimit(kind, (min(limit, most), most))
+def _make_room(error: BaseException) -> None:
+    if isinstance(error, (MemoryError, SystemError)):
+        limits.release_spare_memory()
 
 
-def _give_up(*_: object) -> None:
+def _give_up(_signal_number: int, frame: FrameType | None) -> None:
     """Python calls this between two instructions, when its stack is safe to read."""
-    faulthandler.dump_traceback(wire.TRACE, all_threads=False)
-    console.flush()
-    os._exit(1)
+    try:
+        endings.write_stack(frame)
+        console.flush()
+    finally:
+        os._exit(1)

@@ -1,16 +1,19 @@
-"""Makes `time.sleep` move the clocks forward at once instead of waiting."""
+"""Makes a sleep move the clocks forward at once instead of waiting."""
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]
 import _thread
 import sys
 import time
 
+from . import imports
 from .builtin import BuiltIn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
+    from typing import Any
 
 TURN = 0.002
 # How long threads that seem busy get to reach their own sleeps, so that all wake in order.
@@ -20,6 +23,8 @@ WAITS = ("wait", "join", "_wait_for_tstate_lock", "_shutdown")
 
 # The agent's threads, which no sleep waits for.
 own_threads: set[int] = set()
+# Processes share no clock but the real one, so a run that has several waits in earnest.
+has_processes = False
 
 _real_sleep = time.sleep
 _skipped = 0.0
@@ -29,8 +34,9 @@ _wake_times: dict[int, float] = {}
 
 def sleep(seconds: float, /) -> None:
     global _skipped, _waited
-    if not (hasattr(seconds, "__float__") and 0 <= seconds < 9e9):
-        _real_sleep(seconds)  # To raise its own error.
+    if has_processes or not (hasattr(seconds, "__float__") and 0 <= seconds < 9e9):
+        _real_sleep(seconds)
+        return
     wake_time = _wake_times[_thread.get_ident()] = _skipped + float(seconds)
     give_up = min(_waited + min(float(seconds), PATIENCE_PER_SLEEP), PATIENCE_PER_RUN)
     try:
@@ -53,11 +59,37 @@ def _are_all_at_rest() -> bool:
 def _awaits_another(innermost: FrameType) -> bool:
     calls = []
     frame: FrameType | None = innermost
-    while frame and frame.f_globals.get("__name__") == "threading":
+    while frame and frame.f_globals.get("__name__") in ("threading", __name__):
         calls.append(frame.f_code.co_name)
         frame = frame.f_back
     # `Thread.start` waits too, but only for a moment.
     return bool(calls) and calls[0] in WAITS and "start" not in calls
+
+
+def skipped() -> float:
+    """How far the clocks have been moved forward."""
+    return _skipped
+
+
+def _must_run_out(timeout: float | None) -> bool:
+    """Whether nothing could end a wait early, so that it is only a sleep."""
+    has_alarm = hasattr(_signal, "getitimer") and _signal.getitimer(_signal.ITIMER_REAL)[0] > 0
+    is_alone = _thread._count() <= len(own_threads) and not has_processes and not has_alarm
+    return is_alone and timeout is not None and timeout > 0
+
+
+def _skip_timeouts(kind: type, method: str) -> None:
+    real = getattr(kind, method)
+
+    def wait(self: object, timeout: Any = None) -> object:
+        if not _must_run_out(timeout):
+            return real(self, timeout)
+        ready = real(self, 0)
+        if not ready:
+            sleep(timeout)
+        return ready
+
+    setattr(kind, method, wait)
 
 
 def _shifted(name: str) -> BuiltIn:
@@ -69,5 +101,8 @@ def _shifted(name: str) -> BuiltIn:
 
 def install() -> None:
     vars(time)["sleep"] = BuiltIn("sleep", sleep)
-    for name in ("time", "monotonic", "perf_counter"):
+    for name in ("monotonic", "perf_counter"):
         vars(time).update({each: _shifted(each) for each in (name, name + "_ns")})
+    # `asyncio` sleeps in the first of these, and `Event.wait` and `Queue.get` in the second.
+    imports.adjust("selectors", lambda module: _skip_timeouts(module.DefaultSelector, "select"))
+    imports.adjust("threading", lambda module: _skip_timeouts(module.Condition, "wait"))

@@ -34,6 +34,7 @@ told: list[str] = []
 # How many more draws may be made before `TooManyDraws` is raised. Below zero is no limit.
 allowance = -1
 _is_noticed = False
+_is_muted = False
 _has_fixed_seed = False
 _seed = 0
 _state: object = None
@@ -48,6 +49,8 @@ class TooManyDraws(BaseException):
 
 def _spend() -> None:
     global allowance
+    if _is_muted:
+        return
     allowance -= 1
     if allowance == 0:
         raise TooManyDraws
@@ -64,15 +67,40 @@ def start(seed: int, hooked: bool, noticed: bool) -> None:
     _seed, is_hooked, _is_noticed = seed, hooked, noticed
     vars(generator)["_seed_is_chosen"] = False
     real_seed(entropy, abs(seed) + 2**64)
+    _trace.clear()
     _reseed()
 
 
 def rewind() -> None:
     """Starts again from the seed, so that trial calls in a file change no seeded step."""
-    may_have_drawn = not _is_noticed or _state != _current_state()
-    if may_have_drawn and not is_hooked and not is_fixed(generator):
-        mark_unlisted()
+    if not is_hooked and not is_fixed(generator):
+        _notice()
         _reseed()
+
+
+def mute(is_muted: bool) -> None:
+    """Draws that are made while it is muted are nobody's."""
+    global _is_muted
+    _notice()
+    _is_muted = is_muted
+
+
+def _notice() -> None:
+    """Marks any draw that has been made without passing through `decide`."""
+    global _state
+    state = _current_state()
+    if state != _state:
+        mark_unlisted()
+    _state = state
+
+
+def name_files_without_drawing(tempfile: Any) -> None:
+    class Names(random.Random):
+        def __init__(self) -> None:
+            vars(self)["_seed_is_chosen"] = True
+            real_seed(self, 0)
+
+    tempfile._Random = Names
 
 
 def _reseed() -> None:
@@ -141,6 +169,8 @@ def decide(count: int, cumulative_weights: list[float] | None = None) -> int:
     """One of `count` choices, from 0."""
     if count == 1:
         return 0
+    if _is_muted:
+        return _bits(count.bit_length() + 64) % count
     _spend()
     if len(_trace) < len(_script):
         pick = _script[len(_trace)] % count
@@ -158,7 +188,7 @@ def decide(count: int, cumulative_weights: list[float] | None = None) -> int:
 
 def mark_unlisted() -> None:
     """Notes a draw whose choices cannot be listed."""
-    if _trace[-1:] != [None]:
+    if not _is_muted and _trace[-1:] != [None]:
         _trace.append(None)
 
 
@@ -168,10 +198,8 @@ def follow(script: list[int]) -> None:
 
 def report() -> wire.Message:
     """The draws since the last report."""
-    global _state, _trace, told, _has_fixed_seed
-    state = _current_state()
-    if state != _state:
-        mark_unlisted()
+    global _trace, told, _has_fixed_seed
+    _notice()
     reported = {"trace": _trace, "told": told, "has_fixed_seed": _has_fixed_seed}
-    _state, _trace, told, _has_fixed_seed = state, [], [], False
+    _trace, told, _has_fixed_seed = [], [], False
     return reported

@@ -7,24 +7,25 @@ import sys
 
 from . import values, wire
 
-if not wire.IS_RELAYED:
-    import resource
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import FrameType
 
 FOLDER = os.getcwd()
 MAX_FRAMES = 60
 MAX_MESSAGE = 20_000
+MAX_STACK = 100
+
+# Each is called with an error before it is described.
+observers: list[Callable[[BaseException], None]] = []
 
 
 def describe(error: BaseException) -> wire.Message:
     if isinstance(error, SystemExit):
         return {"exited": _exit_status(error.code)}
-    if isinstance(error, (MemoryError, SystemError)) and not wire.IS_RELAYED:
-        most = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+    for observe in observers:
+        observe(error)
     places = []
     traceback = error.__traceback__
     while traceback:
@@ -50,10 +51,25 @@ def _exit_status(code: object) -> int:
     if code is None or isinstance(code, int):
         return int.__and__(code or 0, 0xFF)
     try:
-        print(code)
+        message = f"{code!s}\n"
+        wire.send("exit_message", text=message[:MAX_MESSAGE])
+        print(message, end="")
     except Exception:
         pass  # The student closed standard output.
     return 1
+
+
+def write_stack(frame: FrameType | None) -> None:
+    """In the words of faulthandler, which has no line for the jump at the end of some loops."""
+    lines: list[str] = []
+    while frame and len(lines) < MAX_STACK:
+        code, line = frame.f_code, frame.f_lineno
+        if not line:
+            ranges = getattr(code, "co_lines", tuple)()
+            line = max((each or 0 for start, _, each in ranges if start <= frame.f_lasti), default=0)
+        lines.append(f'File "{ascii(code.co_filename)[1:-1]}", line {line} in {code.co_name}\n')
+        frame = frame.f_back
+    os.write(wire.TRACE, "".join(lines).encode("ascii", "backslashreplace"))
 
 
 def current_frames() -> list[wire.Message]:

@@ -23,24 +23,20 @@ FUTURE_FLAGS = 0x1FE0000
 MAX_DRAWS_OF_AN_ACTION = 1000
 
 names: dict[str, Any] = {}
-_code: Any = None
-_simulations: set[int] = set()
 
 
 def load(request: wire.Message) -> None:
-    global names, _code
+    global names
     path = os.path.join(endings.FOLDER, request["file"])
-    if request["compiled"] or request["source"] is not None:
-        compiler = _compile_statements if request["forgiving"] else compile_whole
-        _code = compiled(request, compiler, path)
+    code = compiled(request, _compile_statements if request["forgiving"] else compile_whole, path)
     name = os.path.splitext(os.path.basename(path))[0]
     names = new_module("submission" if name == "__main__" else name, path, request["before"])
     sys.argv[:] = [request["file"]]
     if request["forgiving"]:
-        _run_statements(_code, set(request["skip"]), request["only_definitions"])
+        _run_statements(code, set(request["skip"]), request["only_definitions"])
         draws.rewind()
     else:
-        execute.run(_code, names)
+        execute.run(code, names)
     # Classes first, since a method is looked for in its class.
     for name in sorted(request["names"], key=lambda name: "." in name):
         instead = request["stubs"].get(name)
@@ -81,6 +77,22 @@ def compile_whole(source: Any, path: str, flags: int = 0) -> Any:
 
 
 def _compile_statements(source: str, path: str) -> list[Statement]:
+    try:
+        return _split(source, path)
+    except RecursionError:
+        # Python allows less depth in a tree than in a text, and each `elif` goes one deeper.
+        compile_whole(source, path)
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit * 4)
+    try:
+        return _split(source, path)
+    except RecursionError:
+        return [(1, "definition", compile_whole(source, path))]
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def _split(source: str, path: str) -> list[Statement]:
     statements = []
     flags = 0
     for index, node in enumerate(compile_whole(source, path, _ast.PyCF_ONLY_AST).body):
@@ -103,7 +115,7 @@ def _kind(node: Any) -> str:
 
 def _run_statements(statements: list[Statement], skip: set[int], only_definitions: bool) -> None:
     for index, (line, kind, code) in enumerate(statements):
-        if index in skip or index in _simulations or (only_definitions and kind == "action"):
+        if index in skip or (only_definitions and kind == "action"):
             continue
         if kind != "inert":
             console.flush()
@@ -112,8 +124,6 @@ def _run_statements(statements: list[Statement], skip: set[int], only_definition
         try:
             execute.run(code, names)
         except BaseException as error:
-            if isinstance(error, draws.TooManyDraws):
-                _simulations.add(index)
             wire.send("abandoned", line=line, ending=endings.describe(error))
     draws.allowance = -1
 

@@ -1,6 +1,7 @@
 """The zygote forks a keeper for each submission, and the keeper a child for each run.
 
 Neither ever sees a test or a student's code, since even freed bytes would survive a fork.
+The host of checkers is forked in the same way, with no filter.
 """
 
 from __future__ import annotations
@@ -12,12 +13,12 @@ import gc
 import os
 import struct
 
-from . import wire
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+# Where a child finds its stdin, stdout, stderr, channel and pipe for a traceback.
+DESCRIPTORS = (0, 1, 2, 60, 61)
 PR_SET_PDEATHSIG = 1
 PR_SET_SECCOMP = 22
 SECCOMP_MODE_FILTER = 2
@@ -43,7 +44,7 @@ def serve(last_filter: bytes, own_id: bytes) -> None:
     _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
     descriptors = _keep(control)
     control.detach()
-    for descriptor, number in zip(descriptors, (0, 1, 2, wire.REPLIES, wire.TRACE)):
+    for descriptor, number in zip(descriptors, DESCRIPTORS):
         os.dup2(descriptor, number)
         os.close(descriptor)
     os.setpgid(0, 0)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import IO, Any
 
 IS_RELAYED = "GRADELARK_TRACE" in os.environ
 if IS_RELAYED:
@@ -18,17 +19,21 @@ if IS_RELAYED:
 else:
     REQUESTS, REPLIES, TRACE = 60, 60, 61
 
-_reader = open(REQUESTS, "rb", closefd=False)  # noqa: SIM115
-_writer = open(REPLIES, "wb", closefd=False)  # noqa: SIM115
+
+@functools.cache
+def _stream(descriptor: int, mode: str) -> IO[Any]:
+    """A forked host gets its descriptors only after this module has been imported."""
+    return open(descriptor, mode, closefd=False)
 
 
 def send(kind: str, **fields: object) -> None:
-    _writer.write(json.dumps({kind: fields}, ensure_ascii=False).encode("utf-8", "replace") + b"\n")
-    _writer.flush()
+    writer = _stream(REPLIES, "wb")
+    writer.write(json.dumps({kind: fields}, ensure_ascii=False).encode("utf-8", "replace") + b"\n")
+    writer.flush()
 
 
 def receive() -> Any:
-    line = _reader.readline()
+    line = _stream(REQUESTS, "rb").readline()
     if not line:
         os._exit(0)
     return json.loads(line)

@@ -1,4 +1,7 @@
-//! The files beside `checks.py` that it needs: its own modules and its data.
+//! The files beside `checks.py` that its text names.
+//!
+//! A bundle takes these on top of those that a checker is seen to read, since a spec that declares no
+//! `reads` may still have a file that only some students' work leads to.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,81 @@
+//! Keeps what a checker writes beside the spec from outliving its test, or being seen by another.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use crate::fault::{Fault, OrFault};
+use crate::files::replace_file;
+
+/// Checkers that only read run side by side. One that writes runs alone.
+static TURN: RwLock<()> = RwLock::new(());
+
+/// One checker's use of the folder. What it changed is put back when this is dropped.
+pub struct SpecFolder {
+    root: PathBuf,
+    /// In the order in which they were first changed.
+    originals: Vec<(PathBuf, Original)>,
+    shared: Option<RwLockReadGuard<'static, ()>>,
+    alone: Option<RwLockWriteGuard<'static, ()>>,
+}
+
+enum Original {
+    Absent,
+    Folder,
+    File(Vec<u8>),
+}
+
+impl SpecFolder {
+    pub fn enter(root: &Path) -> Self {
+        let shared = TURN.read().unwrap_or_else(PoisonError::into_inner);
+        Self { root: root.to_owned(), originals: Vec::new(), shared: Some(shared), alone: None }
+    }
+
+    /// Notes what is at `path`, which is about to change.
+    pub fn keep(&mut self, path: &str) -> Result<(), Fault> {
+        // Any writer that gets in between leaves the folder as this one has seen it so far.
+        if self.shared.take().is_some() {
+            self.alone = Some(TURN.write().unwrap_or_else(PoisonError::into_inner));
+        }
+        self.note(self.root.join(path)).or_setup(&format!("keep a copy of {path}"))
+    }
+
+    fn note(&mut self, path: PathBuf) -> io::Result<()> {
+        if path.is_dir() {
+            self.originals.push((path.clone(), Original::Folder));
+            for entry in fs::read_dir(path)? {
+                let entry = entry?;
+                if !entry.file_type()?.is_symlink() {
+                    self.note(entry.path())?;
+                }
+            }
+        } else if path.is_file() {
+            self.originals.push((path.clone(), Original::File(fs::read(path)?)));
+        } else if path.symlink_metadata().is_err() {
+            self.originals.push((path, Original::Absent));
+        }
+        Ok(())
+    }
+}
+
+impl Original {
+    fn restore(&self, path: &Path) -> io::Result<()> {
+        match self {
+            Original::Absent if path.is_dir() => fs::remove_dir_all(path),
+            Original::Absent => fs::remove_file(path),
+            Original::Folder => fs::create_dir_all(path),
+            Original::File(contents) if fs::read(path).is_ok_and(|now| now == *contents) => Ok(()),
+            Original::File(contents) => replace_file(path, contents),
+        }
+    }
+}
+
+impl Drop for SpecFolder {
+    fn drop(&mut self) {
+        for (path, original) in self.originals.iter().rev() {
+            // What cannot be put back could not be changed either, or is gone already.
+            let _ = original.restore(path);
+        }
+    }
+}
