@@ -1,56 +1,56 @@
 //! Joins the download, the roster and the extensions into the list of the class.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use jiff::ZonedDateTime;
 
 use super::late::{Deadline, Lateness};
+use super::lists::List;
 use super::record::Entry;
-use super::settings::Settings;
 use crate::diagnostic::Diagnostic;
 use crate::lms::times::TimeReader;
-use crate::lms::{Person, Roster, Student, share_name};
+use crate::lms::{Person, Standing, Student, share_name};
+
+/// In days.
+const LONGEST_USUAL_EXTENSION: f64 = 180.0;
 
 /// The students of the download come first, in its order, and then those who handed in nothing.
 pub fn entries(
     with_work: &[Student],
-    settings: &Settings,
-    max_score: f64,
+    deadline: Option<&Deadline>,
+    roster: Option<&List>,
+    extensions: Option<&List>,
 ) -> Result<Vec<Entry>, Diagnostic> {
-    let mut enrolment = Enrolment {
-        students: with_work.to_vec(),
-        deadline: settings.late.deadline(max_score)?,
-        own_dues: BTreeMap::new(),
-    };
-    if let Some(path) = &settings.roster {
-        enrolment.add_roster(path)?;
+    let mut enrolment =
+        Enrolment { students: with_work.to_vec(), deadline, own_dues: BTreeMap::new() };
+    if let Some(roster) = roster {
+        enrolment.add_roster(roster)?;
     }
-    if let Some(path) = &settings.extensions {
-        enrolment.add_extensions(path)?;
+    if let Some(extensions) = extensions {
+        enrolment.add_extensions(extensions)?;
     }
-    let Enrolment { students, deadline, own_dues } = enrolment;
+    let Enrolment { students, own_dues, .. } = enrolment;
     let entry = |(index, student): (usize, Student)| {
-        let has_work = index < with_work.len();
-        let lateness = match &deadline {
-            Some(deadline) if has_work => deadline.judge(student.handed_in, own_dues.get(&index)),
+        let (has_work, own_due) = (index < with_work.len(), own_dues.get(&index));
+        let lateness = match deadline {
+            Some(deadline) if has_work => deadline.judge(student.handed_in, own_due),
             _ => Lateness::NoDueTime,
         };
-        Entry { student, has_work, lateness }
+        Entry { student, has_work, lateness, due: deadline.map(|deadline| deadline.due(own_due)) }
     };
     Ok(students.into_iter().enumerate().map(entry).collect())
 }
 
-struct Enrolment {
+struct Enrolment<'a> {
     students: Vec<Student>,
-    deadline: Option<Deadline>,
+    deadline: Option<&'a Deadline>,
     /// The due times of those who have an extension, by their index in `students`.
     own_dues: BTreeMap<usize, ZonedDateTime>,
 }
 
-impl Enrolment {
-    fn add_roster(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        let roster = Roster::read(path)?;
+impl Enrolment<'_> {
+    fn add_roster(&mut self, list: &List) -> Result<(), Diagnostic> {
+        let roster = &list.roster;
         let assigned = roster.assign(&self.students);
         let listed: BTreeSet<usize> = assigned.iter().flatten().copied().collect();
         for (index, student) in self.students.iter_mut().enumerate() {
@@ -71,19 +71,25 @@ impl Enrolment {
             if !ids.insert(absent.id.clone()) {
                 absent.id = format!("{} (roster line {})", absent.id, person.line);
             }
+            if person.standing.is_submitted {
+                absent.notes.push(
+                    "The LMS says that they submitted, but the download has no work of theirs."
+                        .into(),
+                );
+            }
             indexes.push(self.students.len());
             self.students.push(absent);
         }
-        self.add_times(path, &roster.people, &indexes)
+        self.add_times(list, &indexes)
     }
 
-    fn add_extensions(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        let (sheet, name) = (Roster::read(path)?, path.display());
+    fn add_extensions(&mut self, list: &List) -> Result<(), Diagnostic> {
+        let (sheet, name) = (&list.roster, &list.path);
         if self.deadline.is_none() {
             let problem = format!("the extensions in {name} need a due time: add --due and --zone");
             return Err(Diagnostic::new(problem));
         }
-        if sheet.people.iter().all(|person| person.extension.is_none()) {
+        if sheet.people.iter().all(|person| person.extensions.is_empty() && person.due.is_none()) {
             return Err(Diagnostic::new(format!(
                 "{name} grants nothing; put each extension in a column headed `extension`"
             )));
@@ -100,37 +106,76 @@ impl Enrolment {
             };
             indexes.push(index);
         }
-        self.add_times(path, &sheet.people, &indexes)
+        self.add_times(list, &indexes)
     }
 
     /// Takes in hand-in times and extensions. `indexes` has the student of each person.
-    fn add_times(
-        &mut self,
-        path: &Path,
-        people: &[Person],
-        indexes: &[usize],
-    ) -> Result<(), Diagnostic> {
-        let Some(deadline) = &self.deadline else { return Ok(()) };
-        let cells = people.iter().flat_map(|person| [&person.submitted, &person.extension]);
-        let times = TimeReader::new(cells.flatten().map(String::as_str));
+    fn add_times(&mut self, list: &List, indexes: &[usize]) -> Result<(), Diagnostic> {
+        let Some(deadline) = self.deadline else { return Ok(()) };
+        let people = &list.roster.people;
+        let cells = people.iter().flat_map(|person| {
+            person.extensions.iter().chain(&person.submitted).chain(&person.due)
+        });
+        let times = TimeReader::new(cells.map(String::as_str));
+        let mut own_dues: BTreeMap<usize, ZonedDateTime> = BTreeMap::new();
         for (person, &index) in people.iter().zip(indexes) {
             let at_line = |problem: Diagnostic| {
-                problem.context(format!("{}, line {}", path.display(), person.line))
+                problem.context(format!("{}, line {}", list.path, person.line))
             };
+            let student = &mut self.students[index];
             if let Some(text) = &person.submitted {
-                self.students[index].handed_in = Some(times.read(text).map_err(at_line)?);
+                student.handed_in = Some(times.read(text).map_err(at_line)?);
             }
-            if let Some(text) = &person.extension {
-                self.own_dues.insert(index, deadline.extended(text, &times).map_err(at_line)?);
+            if let Some(due) =
+                own_due(person, deadline, &times, &mut student.notes).map_err(at_line)?
+            {
+                // A team has the latest of its members' times.
+                let earlier = own_dues.remove(&index);
+                own_dues.extend(earlier.max(Some(due)).map(|latest| (index, latest)));
             }
         }
+        self.own_dues.extend(own_dues);
         Ok(())
     }
+}
+
+/// The latest time that a row gives, if that is not before the usual one.
+fn own_due(
+    person: &Person,
+    deadline: &Deadline,
+    times: &TimeReader,
+    notes: &mut Vec<String>,
+) -> Result<Option<ZonedDateTime>, Diagnostic> {
+    let mut latest = None;
+    for text in person.extensions.iter().chain(&person.due) {
+        let due = deadline.extended(text, times)?;
+        // An LMS may well have an earlier due time than the one that is given, and extend that.
+        let is_from_lms = [&person.due, &person.standing.extended_until]
+            .iter()
+            .any(|cell| cell.as_ref() == Some(text));
+        let days = due.timestamp().duration_since(deadline.due(None)).as_secs_f64() / 86_400.0;
+        if days < 0.0 && !is_from_lms {
+            return Err(format!(
+                "the extension `{text}` ends before the work is due; check its date and its year"
+            )
+            .into());
+        } else if days < 0.0 {
+            notes.push(format!("The roster has the earlier due time {text}, so --due was used."));
+            continue;
+        } else if days > LONGEST_USUAL_EXTENSION {
+            notes.push(format!("The extension `{text}` is for {days:.0} days. Check its year."));
+        }
+        latest = latest.max(Some(due));
+    }
+    Ok(latest)
 }
 
 /// Gives a student of the download what their row of the roster knows.
 fn add_details(student: &mut Student, person: &Person) {
     let listed = &person.student;
+    if person.standing.is_draft && !student.notes.iter().any(|note| note == Standing::DRAFT) {
+        student.notes.push(Standing::DRAFT.into());
+    }
     if person.is_in_team(student) {
         student.members.push(listed.clone());
         return;

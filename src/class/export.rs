@@ -1,18 +1,41 @@
 //! A class's grades, in the terms in which an LMS takes them.
 
+use jiff::Timestamp;
+
 use super::Class;
+use super::overview::{self, Concern};
+use super::record::Entry;
 use super::student_grade::{State, StudentGrade};
 use crate::lms::upload::{Grade, Grades, Score};
+use crate::text::list;
 
 impl Class {
     pub fn grades_for_export(&self) -> Grades<'_> {
+        let record = &self.record;
+        let stray: Vec<_> = self.stray_marks().collect();
+        let grade = |(entry, grade): (&Entry, _)| {
+            let has_stray_mark =
+                stray.iter().any(|mark| mark.student == entry.student.id && mark.score.is_some());
+            Grade { has_stray_mark, is_still_open: is_to_come(entry.due), ..for_export(grade) }
+        };
+        let deadline = record.settings.late.deadline(record.max_score).ok().flatten();
+        let in_a_line =
+            |concern: Concern| format!("{} {}", concern.text, list(&concern.names, "and"));
         Grades {
-            title: &self.record.title,
-            max_score: self.record.max_score,
-            source: self.record.source,
-            students: self.grades.iter().map(for_export).collect(),
+            title: &record.title,
+            max_score: record.max_score,
+            source: record.source,
+            students: record.entries.iter().zip(&self.grades).map(grade).collect(),
+            unclaimed: &record.unclaimed,
+            is_still_open: is_to_come(deadline.map(|deadline| deadline.due(None))),
+            doubts: overview::about_everyone(self).into_iter().map(in_a_line).collect(),
+            stray_marks: stray.iter().map(|mark| (mark.label(), mark.score.is_some())).collect(),
         }
     }
+}
+
+fn is_to_come(due: Option<Timestamp>) -> bool {
+    due.is_some_and(|due| due > Timestamp::now())
 }
 
 fn for_export(grade: &StudentGrade) -> Grade<'_> {
@@ -28,5 +51,8 @@ fn for_export(grade: &StudentGrade) -> Grade<'_> {
         score,
         comment: grade.comment.as_deref(),
         doubts: &grade.doubts,
+        has_penalty: grade.penalty > 0.0,
+        is_still_open: false,
+        has_stray_mark: false,
     }
 }

@@ -4,6 +4,7 @@ use super::Class;
 use super::student_grade::StudentGrade;
 use crate::fault::{Fault, OrFault};
 use crate::lms::defuse_formula;
+use crate::text::visible;
 
 const FIXED_COLUMNS: [&str; 8] =
     ["student", "name", "score", "max_score", "status", "pending", "days_late", "penalty"];
@@ -24,8 +25,8 @@ pub fn to_csv(class: &Class) -> Result<Vec<u8>, Fault> {
 
 fn row(class: &Class, grade: &StudentGrade) -> Vec<String> {
     let mut row = vec![
-        grade.student.id.clone(),
-        grade.student.name.clone().unwrap_or_default(),
+        visible(&grade.student.id),
+        visible(grade.student.name.as_deref().unwrap_or_default()),
         number_or_blank(grade.score),
         class.record.max_score.to_string(),
         grade.state.word().to_owned(),

@@ -10,7 +10,7 @@ use crate::assignment::Assignment;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::hash::Hash;
-use crate::lms::Download;
+use crate::lms::{Download, doubts_about};
 use crate::result::{Report, Status, TestResult};
 use crate::sandbox::check_interrupt;
 use crate::submission::Submission;
@@ -36,6 +36,8 @@ type Lane = Option<Result<Worker, Fault>>;
 /// What is left to do for one student.
 pub struct Plan {
     submission: Result<Submission, Diagnostic>,
+    /// Why no test is run, and a marker decides instead.
+    obstacle: Option<Diagnostic>,
     hash: Hash,
     keys: Vec<Hash>,
     old: Option<Graded>,
@@ -101,8 +103,14 @@ impl Grading<'_> {
             Err(problem) => Hash::of(&problem.message),
         };
         let keys: Vec<Hash> = self.tests.iter().map(|test| test.key_for(hash)).collect();
-        let known = old.as_ref().map(|old| self.reusable(old, &keys)).unwrap_or_default();
-        Plan { submission, hash, keys, old, known }
+        let obstacle = match &submission {
+            Ok(work) => self.download.obstacle(work, &self.assignment.spec),
+            Err(problem) => Some(problem.clone()),
+        };
+        let current =
+            old.as_ref().filter(|old| old.obstacle == obstacle.as_ref().map(Diagnostic::to_string));
+        let known = current.map(|old| self.reusable(old, &keys)).unwrap_or_default();
+        Plan { submission, obstacle, hash, keys, old, known }
     }
 
     /// The tests that the reference fails, if it is at hand. Its results are reused as anyone's are.
@@ -139,23 +147,26 @@ impl Grading<'_> {
     }
 
     fn carry_out(&self, plan: Plan, student: &str, lane: &mut Lane) -> Result<Graded, Fault> {
-        let Plan { submission, hash, keys, known, .. } = plan;
-        let report = match &submission {
-            Ok(submission) => self.run_tests(lane, submission, known)?,
-            // Work that cannot be read goes to a marker, since a zero might be unjust.
-            Err(problem) => engine::ungraded(self.assignment, Status::Manual, problem),
+        let Plan { submission, obstacle, hash, keys, known, .. } = plan;
+        let report = match (&submission, &obstacle) {
+            (Ok(submission), None) => self.run_tests(lane, submission, known)?,
+            // Such work goes to a marker, since a zero might be unjust.
+            (Err(problem), _) | (_, Some(problem)) => {
+                engine::ungraded(self.assignment, Status::Manual, problem)
+            }
         };
+        let graded = submission.as_ref().ok().filter(|_| obstacle.is_none());
         let main_file = &self.assignment.spec.files[0];
-        let lacks = match &submission {
-            Ok(work) if work.resolve(main_file).is_none() => Some(main_file.clone()),
-            _ => None,
-        };
+        let lacks =
+            graded.filter(|work| work.resolve(main_file).is_none()).map(|_| main_file.clone());
         Ok(Graded {
             format: FORMAT,
             student: student.to_owned(),
             submission: hash,
             keys,
             digests: self.digests_of(&report),
+            doubts: graded.map(|work| doubts_about(work, report.has_failed())).unwrap_or_default(),
+            obstacle: obstacle.map(|problem| problem.message),
             report,
             lacks,
             files: submission.as_ref().map(readable_files).unwrap_or_default(),

@@ -1,7 +1,7 @@
 //! Lateness. Days are those of the calendar in the course's zone, whatever the clocks do between.
 
 use jiff::tz::TimeZone;
-use jiff::{Span, ToSpan, ZonedDateTime};
+use jiff::{Span, Timestamp, ToSpan, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
@@ -127,9 +127,14 @@ impl Deadline {
             return Ok(self.due.saturating_add(span));
         }
         let time = times
-            .read(text)
+            .read_deadline(text)
             .map_err(|problem| Diagnostic::new(format!("{problem}, or as a number of days")))?;
         in_zone(time, self.due.time_zone())
+    }
+
+    /// A student's own due time, or else the usual one.
+    pub fn due(&self, own_due: Option<&ZonedDateTime>) -> Timestamp {
+        own_due.unwrap_or(&self.due).timestamp()
     }
 
     pub fn judge(&self, handed_in: Option<HandedIn>, own_due: Option<&ZonedDateTime>) -> Lateness {

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::Class;
 use super::moves::Changes;
 use super::record::Record;
+use super::seen_marks::read_marks;
 use super::store::{Lock, Store};
 use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, Problem};
@@ -38,6 +39,7 @@ impl LockedFolder {
             return Err(Diagnostic::new(problem).into());
         }
         store.remove_stale_drafts();
+        read_marks(&store)?;
         store.save_record(record)?;
         Ok(Self { store, _lock: lock })
     }

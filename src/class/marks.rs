@@ -90,6 +90,10 @@ impl Marks {
         self.by_student.values().flatten()
     }
 
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Mark> {
+        self.by_student.values_mut().flatten()
+    }
+
     pub fn of(&self, student: &str) -> &[Mark] {
         self.by_student.get(student).map_or(&[], Vec::as_slice)
     }
@@ -130,6 +134,10 @@ impl Marks {
 }
 
 impl Mark {
+    pub fn label(&self) -> String {
+        format!("{}: {}", self.student, self.test.as_deref().unwrap_or("comment"))
+    }
+
     fn fill(&self, table: &mut Table) {
         let values: [(&str, Option<toml_edit::Value>); 7] = [
             ("student", Some(self.student.as_str().into())),

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Class;
 use super::locked_folder::LockedFolder;
 use super::moves::Changes;
 use super::record::Record;
 use super::shard::Shard;
 use super::store::Store;
+use super::{Class, lists};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Problem;
 use crate::hash::Hash;
@@ -25,6 +25,7 @@ pub fn merge(
     let (shards, record) = open_all(folders)?;
     let folder = LockedFolder::begin(out, &record, on_wait)?;
     copy_results(&shards, &record, folder.store())?;
+    lists::copy_all(&shards[0].store, folder.store())?;
     folder.publish(record)
 }
 

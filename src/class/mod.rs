@@ -11,6 +11,7 @@ mod grades_table;
 mod grading;
 mod groups;
 mod late;
+mod lists;
 mod locked_folder;
 mod marks;
 mod merge;
@@ -20,6 +21,7 @@ mod pages;
 mod publish;
 mod record;
 mod run;
+mod seen_marks;
 mod settings;
 mod shard;
 mod slurm;
@@ -27,6 +29,8 @@ mod store;
 mod student_grade;
 mod summary;
 mod tally;
+
+use std::collections::BTreeSet;
 
 use groups::Group;
 pub use late::LateRules;
@@ -59,6 +63,16 @@ impl Class {
     /// Whether the grader failed for anyone.
     pub fn has_error(&self) -> bool {
         self.grades.iter().any(|grade| grade.state == State::Error)
+    }
+
+    /// The marks that match no test of anyone who handed in work, and so do not count.
+    fn stray_marks(&self) -> impl Iterator<Item = &Mark> {
+        let entries = self.record.entries.iter().filter(|entry| entry.has_work);
+        let students: BTreeSet<&String> = entries.map(|entry| &entry.student.id).collect();
+        let is_test = |name: &String| self.record.tests.iter().any(|test| test.name == *name);
+        self.marks.all().filter(move |mark| {
+            !students.contains(&mark.student) || !mark.test.as_ref().is_none_or(is_test)
+        })
     }
 
     /// One line for each student who handed in work.

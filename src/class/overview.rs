@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::Class;
-use super::marks::MARKS;
+use super::late::Lateness;
+use super::marks::{MARKS, Mark};
 use super::student_grade::{State, StudentGrade};
 use crate::result::{Reason, Status};
 use crate::text::clip;
@@ -79,7 +80,7 @@ fn median(sorted: &[f64]) -> Option<f64> {
 }
 
 fn concerns(class: &Class) -> Vec<Concern> {
-    let mut concerns = vec![reference_failures(class)];
+    let mut concerns = about_everyone(class);
     concerns.extend(grader_failures(class));
     concerns.extend(suspect_tests(class));
     concerns.extend([
@@ -100,7 +101,7 @@ fn concerns(class: &Class) -> Vec<Concern> {
         Concern::new("Files that belong to nobody.", unclaimed.collect()),
         Concern::new(
             format!("Marks in {MARKS} that match no student's test, and so do not count."),
-            unmatched_marks(class),
+            class.stray_marks().map(Mark::label).collect(),
         ),
     ]);
     concerns.retain(|concern| !concern.names.is_empty());
@@ -111,8 +112,35 @@ fn labels(class: &Class, is_meant: impl Fn(&StudentGrade) -> bool) -> Vec<String
     class.grades.iter().filter(|grade| is_meant(grade)).map(|grade| grade.student.label()).collect()
 }
 
-/// It has no names if the reference passes, or is not at hand.
-pub fn reference_failures(class: &Class) -> Concern {
+/// What may make any grade of the class wrong. The reference's failures come first.
+pub fn about_everyone(class: &Class) -> Vec<Concern> {
+    let lists = &class.record.lists;
+    let columns = lists
+        .iter()
+        .flat_map(|list| list.doubtful.iter().map(|header| format!("`{header}` in {}", list.file)));
+    let copies = lists.iter().filter(|list| list.is_copy).map(|list| list.file.clone());
+    let mut lateness =
+        class.record.entries.iter().filter(|entry| entry.has_work).map(|entry| entry.lateness);
+    let is_everyone_late =
+        lateness.clone().count() > 2 && lateness.all(|late| matches!(late, Lateness::Late { .. }));
+    let due = class.record.settings.late.due.iter().filter(|_| is_everyone_late);
+    let mut concerns = vec![
+        reference_failures(class),
+        Concern::new(
+            "Columns that may be about lateness, and were not used. They count only with --due, under a header such as `extension` or `submitted`.",
+            columns.collect(),
+        ),
+        Concern::new(
+            "These files are gone, so their copies from an earlier run were read.",
+            copies.collect(),
+        ),
+        Concern::new("Everyone is late. Check the due time, and its zone.", due.cloned().collect()),
+    ];
+    concerns.retain(|concern| !concern.names.is_empty());
+    concerns
+}
+
+fn reference_failures(class: &Class) -> Concern {
     let failures = class.record.reference_failures.iter();
     Concern::new(
         "The reference fails these tests, so right work may fail them too. Run `gradelark record`, or mend them.",
@@ -180,18 +208,4 @@ fn remarks(class: &Class) -> Vec<Concern> {
         }
     }
     remarks.into_iter().map(|(remark, names)| Concern::new(remark, names)).collect()
-}
-
-fn unmatched_marks(class: &Class) -> Vec<String> {
-    let entries = class.record.entries.iter().filter(|entry| entry.has_work);
-    let students: BTreeSet<&String> = entries.map(|entry| &entry.student.id).collect();
-    let is_known = |name: &String| class.record.tests.iter().any(|test| test.name == *name);
-    class
-        .marks
-        .all()
-        .filter(|mark| {
-            !students.contains(&mark.student) || !mark.test.as_ref().is_none_or(is_known)
-        })
-        .map(|mark| format!("{}: {}", mark.student, mark.test.as_deref().unwrap_or("comment")))
-        .collect()
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::marks::Marks;
 use super::moves::{Changes, PUBLISHED, Published};
 use super::record::{Graded, Record};
+use super::seen_marks::read_marks;
 use super::store::{GRADES, INDEX, Lock, Store, feedback_page, json};
 use super::student_grade::StudentGrade;
 use super::{Class, grades_table, groups, pages};
@@ -24,7 +24,7 @@ impl Class {
 
     /// Writes every page and table. The caller holds [`Lock::Grade`].
     pub(super) fn publish(store: Store, record: Record) -> Result<(Self, Changes), Problem> {
-        let marks = Marks::read(&store)?;
+        let marks = read_marks(&store)?;
         let mut class = Self { store, record, marks, grades: Vec::new(), groups: Vec::new() };
         let everyone: Vec<usize> = (0..class.record.entries.len()).collect();
         class.grades = class.publish_students(&everyone)?;
@@ -36,7 +36,7 @@ impl Class {
 
     /// Takes in the marks as they are now. The caller holds [`Lock::Grade`].
     pub fn apply_marks(&mut self) -> Result<(), Problem> {
-        let old = std::mem::replace(&mut self.marks, Marks::read(&self.store)?);
+        let old = std::mem::replace(&mut self.marks, read_marks(&self.store)?);
         let ids = self.record.entries.iter().map(|entry| &entry.student.id).enumerate();
         let changed: Vec<usize> =
             ids.filter(|(_, id)| old.of(id) != self.marks.of(id)).map(|(index, _)| index).collect();

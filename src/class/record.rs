@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::late::Lateness;
@@ -30,7 +31,22 @@ pub struct Record {
     pub entries: Vec<Entry>,
     pub unclaimed: Vec<Unclaimed>,
     #[serde(default)]
+    pub lists: Vec<ListUse>,
+    #[serde(default)]
     pub reference_failures: Vec<ReferenceFailure>,
+}
+
+/// What was taken from a roster or a file of extensions.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct ListUse {
+    pub file: String,
+    /// Whether the file was gone, and the results folder's copy was read instead.
+    pub is_copy: bool,
+    /// Headers of columns.
+    pub used: Vec<String>,
+    pub unused: Vec<String>,
+    /// Those of `unused` that sound as if they were about lateness.
+    pub doubtful: Vec<String>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -72,6 +88,9 @@ pub struct Entry {
     pub student: Student,
     pub has_work: bool,
     pub lateness: Lateness,
+    /// When this student's work is due, with any extension.
+    #[serde(default)]
+    pub due: Option<Timestamp>,
 }
 
 /// `results/STUDENT.json`: the automatic results of one student.
@@ -89,6 +108,12 @@ pub struct Graded {
     pub report: Report,
     /// The spec's first file, if the work has none of that name.
     pub lacks: Option<String>,
+    /// Why the work went to a marker without being run.
+    #[serde(default)]
+    pub obstacle: Option<String>,
+    /// What the instructor should know about which files were graded.
+    #[serde(default)]
+    pub doubts: Vec<String>,
     /// The student's text files, for the marker. `None` is a file that cannot be shown.
     pub files: BTreeMap<String, Option<String>>,
 }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::dependencies::Digests;
 use super::grading::{self, Grading};
+use super::lists::{EXTENSIONS, List, ROSTER};
 use super::locked_folder::LockedFolder;
 use super::moves::Changes;
 use super::record::{FORMAT, Record};
@@ -83,8 +84,17 @@ impl<'a> Run<'a> {
         let Request { assignment, launch, submissions, out, scope, .. } = request;
         let store = Store::at(out);
         let earlier = store.record()?;
-        let kept = earlier.as_ref().map(|record| record.settings.clone());
+        let kept =
+            earlier.as_ref().map(|record| record.settings.clone()).or_else(|| store.settings());
+        let is_kept = [given.roster.is_none(), given.extensions.is_none()];
         let settings = kept.unwrap_or_default().updated(given);
+        let deadline = settings.late.deadline(assignment.max_score())?;
+        let read = |option, path: &Option<PathBuf>, is_kept| {
+            path.as_ref().map(|path| List::read(option, path, is_kept, &store)).transpose()
+        };
+        let roster = read(ROSTER, &settings.roster, is_kept[0])?;
+        let extensions = read(EXTENSIONS, &settings.extensions, is_kept[1])?;
+        let lists = || roster.iter().chain(&extensions);
         // These may lie among the submissions, and are nobody's work.
         let left_out = [settings.roster.clone(), settings.extensions.clone(), Some(out.to_owned())];
         let left_out: Vec<PathBuf> = left_out.into_iter().flatten().collect();
@@ -96,7 +106,13 @@ impl<'a> Run<'a> {
             title: assignment.spec.title.clone(),
             max_score: assignment.max_score(),
             source: download.source,
-            entries: enrol::entries(&download.students, &settings, assignment.max_score())?,
+            entries: enrol::entries(
+                &download.students,
+                deadline.as_ref(),
+                roster.as_ref(),
+                extensions.as_ref(),
+            )?,
+            lists: lists().map(|list| list.usage(deadline.is_some())).collect(),
             settings,
             tests: grading::describe_tests(assignment, launch)?,
             unclaimed: download.unclaimed.clone(),
@@ -113,6 +129,7 @@ impl<'a> Run<'a> {
         };
         let mut run = Self { request, download, record, store, role };
         if !matches!(scope, Scope::Task(_)) {
+            lists().try_for_each(|list| list.keep_copy(&run.store))?;
             run.record.reference_failures = run.grading().check_reference()?;
         }
         Ok(run)

@@ -2,6 +2,7 @@
 //! shared results folder, so one that is killed or requeued loses only the student it was on.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant, SystemTime};
@@ -11,6 +12,7 @@ use super::shard::Shard;
 use super::store::Store;
 use super::tally::Tally;
 use crate::fault::{Fault, OrFault};
+use crate::result::Status;
 use crate::sandbox::check_interrupt;
 use crate::text::clip;
 
@@ -60,7 +62,7 @@ pub fn grade(
     while !waiting.is_empty() {
         let before = waiting.len();
         let mut job = array.submit(&waiting)?;
-        on_progress(students.len() - waiting.len(), Some(&job.id));
+        on_progress(students.len() - waiting.len(), Some(&job.id.number));
         while !job.has_ended {
             std::thread::sleep(LOOK_EVERY);
             check_interrupt()?;
@@ -73,7 +75,7 @@ pub fn grade(
         }
         fruitless_rounds = if waiting.len() < before { 0 } else { fruitless_rounds + 1 };
         if fruitless_rounds == FRUITLESS_ROUNDS {
-            let said = first_error(&logs, &job.id)
+            let said = first_error(&logs, &job.id.number)
                 .map(|line| format!(" (one said: {})", clip(&line, 400)));
             return Err(Fault::Setup(format!(
                 "Slurm's tasks keep ending with {} students ungraded{}. Their logs are in {}.",
@@ -84,6 +86,9 @@ pub fn grade(
         }
     }
     let _ = std::fs::remove_file(store.path(JOB_FILE));
+    let results = students.iter().filter_map(|student| store.graded(&student.id));
+    let tests = results.flat_map(|graded| graded.report.tests);
+    tally.errors = tests.filter(|test| test.status == Status::Error).count();
     Ok(tally)
 }
 
@@ -130,14 +135,43 @@ impl Array<'_> {
         // A later option wins, so the instructor's may change the processors but none of `own`.
         let cpus = [format!("--cpus-per-task={}", self.options.cpus_per_task)];
         let id = sbatch(&[&cpus, self.options.sbatch, &own].concat())?;
-        store.write(JOB_FILE, id.as_bytes())?;
-        Ok(Job { id, has_ended: false, submitted: Instant::now(), asked: Instant::now() })
+        let job = Job { id, has_ended: false, submitted: Instant::now(), asked: Instant::now() };
+        store.write(JOB_FILE, job.id.to_string().as_bytes())?;
+        Ok(job)
+    }
+}
+
+/// As `sbatch --parsable` prints it: `77`, or `77;gpu` for a job on another cluster.
+struct JobId {
+    number: String,
+    cluster: Option<String>,
+}
+
+impl JobId {
+    fn parse(text: &str) -> Option<Self> {
+        let mut parts = text.trim().split(';').map(str::to_owned);
+        let number = parts.next().filter(|number| number.parse::<u64>().is_ok())?;
+        Some(Self { number, cluster: parts.next() })
+    }
+
+    /// Runs `program` with these options and then the job's number, on the job's cluster.
+    fn run(&self, program: &str, options: &[&str]) -> std::io::Result<Output> {
+        let cluster = self.cluster.as_ref().map(|cluster| format!("--clusters={cluster}"));
+        let arguments = cluster.as_deref().into_iter().chain(options.iter().copied());
+        slurm(program, &arguments.chain([self.number.as_str()]).collect::<Vec<_>>())
+    }
+}
+
+impl fmt::Display for JobId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.number)?;
+        self.cluster.iter().try_for_each(|cluster| write!(formatter, ";{cluster}"))
     }
 }
 
 /// When it is dropped, it is cancelled unless it has been seen to end.
 struct Job {
-    id: String,
+    id: JobId,
     has_ended: bool,
     submitted: Instant,
     asked: Instant,
@@ -152,10 +186,13 @@ impl Job {
     /// Asks the controller whether the job has ended. Without an answer it counts as running.
     fn ask(&mut self) {
         self.asked = Instant::now();
-        let Ok(output) = slurm("squeue", &["--noheader", "--format=%i", "--jobs", &self.id]) else {
+        let Ok(output) = self.id.run("squeue", &["--noheader", "--format=%i", "--jobs"]) else {
             return;
         };
-        let is_unlisted = output.status.success() && output.stdout.trim_ascii().is_empty();
+        // For another cluster, a line with its name comes first, even without a header.
+        let listing = String::from_utf8_lossy(&output.stdout);
+        let is_listed = listing.lines().any(|line| line.trim_start().starts_with(&self.id.number));
+        let is_unlisted = output.status.success() && !is_listed;
         let is_forgotten = String::from_utf8_lossy(&output.stderr).contains("Invalid job id");
         self.has_ended = is_unlisted || is_forgotten;
     }
@@ -164,45 +201,34 @@ impl Job {
 impl Drop for Job {
     fn drop(&mut self) {
         if !self.has_ended {
-            let _ = slurm("scancel", &[&self.id]);
+            let _ = self.id.run("scancel", &[]);
         }
     }
 }
 
 /// The array of a run that was killed would work on beside this one's.
 fn cancel_leftover(store: &Store) {
-    if let Ok(id) = std::fs::read_to_string(store.path(JOB_FILE))
-        && is_job_id(&id)
-    {
-        let _ = slurm("scancel", &["--name=gradelark", &id]);
+    let text = std::fs::read_to_string(store.path(JOB_FILE)).unwrap_or_default();
+    if let Some(id) = JobId::parse(&text) {
+        let _ = id.run("scancel", &["--name=gradelark"]);
     }
 }
 
-/// Returns the id of the job.
-fn sbatch(arguments: &[String]) -> Result<String, Fault> {
+fn sbatch(arguments: &[String]) -> Result<JobId, Fault> {
     let output = slurm("sbatch", arguments).map_err(|error| {
         Fault::Setup(format!(
             "could not run sbatch: {error}. Use --slurm on a node that can submit jobs."
         ))
     })?;
-    // With `--parsable`, the last line reads `ID` or `ID;CLUSTER`.
-    let printed = String::from_utf8_lossy(&output.stdout);
-    let id = printed.lines().last().and_then(|line| line.split(';').next()).unwrap_or_default();
-    if !output.status.success() || !is_job_id(id) {
+    let id = String::from_utf8_lossy(&output.stdout).lines().last().and_then(JobId::parse);
+    id.filter(|_| output.status.success()).ok_or_else(|| {
         let said = clip(&String::from_utf8_lossy(&output.stderr).trim().replace('\n', " "), 500);
-        return Err(Fault::Setup(format!(
-            "Slurm refused the job ({said}). Pass it options with --sbatch."
-        )));
-    }
-    Ok(id.to_owned())
+        Fault::Setup(format!("Slurm refused the job ({said}). Pass it options with --sbatch."))
+    })
 }
 
 fn slurm(program: &str, arguments: &[impl AsRef<std::ffi::OsStr>]) -> std::io::Result<Output> {
     Command::new(program).args(arguments).stdin(Stdio::null()).output()
-}
-
-fn is_job_id(text: &str) -> bool {
-    text.parse::<u64>().is_ok()
 }
 
 /// A line that speaks of an error, from the log of any task of the job.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::diagnoses::ResultFile;
 use super::record::{FORMAT, Graded, Record};
+use super::settings::Settings;
 use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, OrFault};
 use crate::files::Draft;
@@ -19,6 +20,8 @@ const RECORD: &str = "class.json";
 pub const GRADES: &str = "grades.csv";
 pub const INDEX: &str = "index.html";
 pub const FEEDBACK: &str = "feedback";
+/// A second copy of the record's settings, which no later run could work out again.
+const SETTINGS: &str = "settings.json";
 const REFERENCE: &str = "reference.json";
 const RESULTS: &str = "results";
 const DRAFTS: &str = ".drafts";
@@ -169,8 +172,13 @@ impl Store {
                 self.folder.display()
             ),
             _ => format!(
-                "{} is damaged; delete it and run `gradelark grade` again, which keeps results and marks",
-                path.display()
+                "{} is damaged; delete it and run `gradelark grade` again, which keeps results and marks{}",
+                path.display(),
+                match self.settings() {
+                    Some(_) => ", the roster and the rules of lateness",
+                    None =>
+                        ". The roster and the rules of lateness are lost, so give those options again",
+                }
             ),
         }))
     }
@@ -181,7 +189,12 @@ impl Store {
     }
 
     pub fn save_record(&self, record: &Record) -> Result<(), Fault> {
+        self.write(SETTINGS, &json(&record.settings))?;
         self.write_durably(RECORD, &json(record))
+    }
+
+    pub fn settings(&self) -> Option<Settings> {
+        self.read(SETTINGS)
     }
 
     /// `None` if the student has no result that can be read.

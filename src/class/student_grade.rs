@@ -123,6 +123,13 @@ fn doubts(entry: &Entry, graded: Option<&Graded>, lines: &[Line]) -> Vec<String>
     if let Some(file) = graded.and_then(|graded| graded.lacks.as_ref()) {
         doubts.push(format!("The work has no {file}. It may be misnamed."));
     }
+    if let Some(graded) = graded {
+        let is_open = lines.iter().any(|line| line.is_open);
+        doubts.extend(
+            graded.obstacle.iter().filter(|_| is_open).map(|why| format!("Not graded: {why}.")),
+        );
+        doubts.extend(graded.doubts.iter().cloned());
+    }
     doubts
 }
 

@@ -5,10 +5,11 @@ use serde::Serialize;
 use super::Class;
 use super::moves::{Changes, Move};
 use super::overview::{Concern, Overview};
+use super::record::ListUse;
 use super::store::{FEEDBACK, GRADES, INDEX};
 use super::tally::Tally;
 use crate::result::show_points;
-use crate::text::{count, log_line, visible};
+use crate::text::{clip, count, list, log_line, visible};
 
 /// How many names a line of the terminal gives.
 const MOST_NAMES: usize = 12;
@@ -21,6 +22,7 @@ pub struct Summary {
     /// `None` after a merge.
     tests: Option<Tally>,
     moved: Vec<Move>,
+    lists: Vec<ListUse>,
 }
 
 impl Summary {
@@ -30,7 +32,13 @@ impl Summary {
             let text = "No longer among the submissions. Their results and marks are kept.";
             overview.concerns.push(Concern::new(text, changes.gone));
         }
-        Self { format: crate::result::FORMAT, overview, tests, moved: changes.moves }
+        Self {
+            format: crate::result::FORMAT,
+            overview,
+            tests,
+            moved: changes.moves,
+            lists: class.record.lists.clone(),
+        }
     }
 
     pub fn text(&self, class: &Class) -> String {
@@ -46,6 +54,7 @@ impl Summary {
         if let Some(tally) = self.tests {
             lines.push(tally.to_string());
         }
+        lines.extend(self.lists.iter().map(describe_list));
         if let Some(rules) = class.record.settings.late.describe() {
             lines.push(rules);
         }
@@ -83,6 +92,23 @@ fn describe_concern(Concern { text, names }: &Concern) -> Vec<String> {
         lines.push(format!("  and {} more, in {INDEX}", names.len() - MOST_NAMES));
     }
     lines
+}
+
+fn describe_list(ListUse { file, used, unused, .. }: &ListUse) -> String {
+    let quoted = |headers: &[String]| {
+        let mut names: Vec<String> = headers
+            .iter()
+            .take(MOST_NAMES)
+            .map(|header| format!("`{}`", clip(header, 40)))
+            .collect();
+        names.extend(
+            (headers.len() > MOST_NAMES).then(|| format!("{} more", headers.len() - MOST_NAMES)),
+        );
+        list(&names, "and")
+    };
+    let others =
+        if unused.is_empty() { String::new() } else { format!("; did not use {}", quoted(unused)) };
+    format!("From {file}: used {}{others}.", quoted(used))
 }
 
 fn describe_move(moved: &Move) -> String {

@@ -2,7 +2,7 @@
 
 use super::Explanation;
 use crate::result::Reason;
-use crate::submission::Submission;
+use crate::submission::{Submission, is_archive, is_document};
 use crate::text::{closest, list};
 
 pub fn missing_file(submission: &Submission, wanted: &str) -> Explanation {
@@ -17,7 +17,12 @@ pub fn missing_file(submission: &Submission, wanted: &str) -> Explanation {
         Some(near) if near.ends_with(".ipynb") => {
             format!("{wanted} is missing. {near} is a notebook: export it as {wanted}.")
         }
-        Some(near) if near.ends_with(".zip") => {
+        Some(near) if is_document(near) => {
+            format!(
+                "{wanted} is missing. {near} is a document, which cannot be run: hand in the code itself."
+            )
+        }
+        Some(near) if is_archive(near) => {
             format!("{wanted} is missing. Unpack {near}, and hand in what it holds.")
         }
         Some(near) => format!("{wanted} is missing, but there is {near}. Rename it to {wanted}."),

@@ -126,6 +126,10 @@ impl Toolchain {
         Ok((self.python.interpreter()?.identity(), self.tools.identity()))
     }
 
+    pub fn hosts(&self) -> Result<Hosts, Fault> {
+        Hosts::new(&self.python)
+    }
+
     pub fn interpreter_version(&self) -> Result<String, Fault> {
         Ok(self.python.interpreter()?.version.clone())
     }

@@ -22,13 +22,13 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
-pub use download::{Download, Unclaimed};
+pub use download::{Download, Unclaimed, doubts_about};
 use download::{Found, Level};
 use roster::Header;
-pub use roster::{Person, Roster, share_name};
+pub use roster::{Person, Purpose, Roster, share_name, sounds_like_a_time};
 use sheet::Row;
-pub use sheet::defuse_formula;
-pub use student::{HandedIn, Student};
+pub use sheet::{defuse_formula, read_bytes as read_list};
+pub use student::{HandedIn, Standing, Student};
 use upload::Gradebook;
 
 /// In the order in which `export --help` lists them.
@@ -73,6 +73,16 @@ pub trait Lms: fmt::Debug + Sync {
     /// Whether a row below the header of such a list describes the columns, and is no student.
     fn is_metadata_row(&self, _row: &Row) -> bool {
         false
+    }
+
+    /// Whether this is the header of its own list, in which a word stands before each id.
+    fn labels_ids(&self, _header: &Row) -> bool {
+        false
+    }
+
+    /// What a cell of its own list says of a student's work.
+    fn read_status(&self, _cell: &str) -> Option<Standing> {
+        None
     }
 
     /// `None` if grades cannot be exported to it.

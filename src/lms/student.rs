@@ -12,6 +12,9 @@ pub struct Student {
     pub handed_in: Option<HandedIn>,
     /// The LMS calls it late, without saying by how much.
     pub is_marked_late: bool,
+    /// Whether the LMS hid who this is, under an id that nothing else knows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_anonymous: bool,
     /// Remarks for the instructor.
     pub notes: Vec<String>,
     /// Those whose work it is, if this is a team.
@@ -25,6 +28,20 @@ pub enum HandedIn {
     At(jiff::Timestamp),
     /// A time for which the LMS gave no zone.
     Local(jiff::civil::DateTime),
+}
+
+/// What an LMS says of a student's work.
+#[derive(Clone, Debug, Default)]
+pub struct Standing {
+    pub is_submitted: bool,
+    /// Files were uploaded, but not handed in.
+    pub is_draft: bool,
+    /// As it is written there.
+    pub extended_until: Option<String>,
+}
+
+impl Standing {
+    pub const DRAFT: &str = "The LMS holds this work only as a draft, which was not handed in.";
 }
 
 impl Student {

@@ -8,7 +8,8 @@ use std::path::Path;
 use zip::ZipArchive;
 
 use super::container::{
-    Container, MAX_DEPTH, MAX_ENTRIES, is_clutter, read_at_most, too_deep, too_many_entries,
+    Container, Generated, MAX_ARCHIVE_ENTRIES, MAX_DEPTH, MAX_ENTRIES, is_clutter, read_at_most,
+    spool, too_deep, too_many_entries,
 };
 use crate::diagnostic::Diagnostic;
 use crate::text::clip;
@@ -35,9 +36,11 @@ impl Archive {
 
 impl Container for Archive {
     fn list(&mut self) -> Result<Vec<(String, u64)>, Diagnostic> {
-        if self.zip.len() > MAX_ENTRIES {
+        if self.zip.len() > MAX_ARCHIVE_ENTRIES {
             return Err(too_many_entries());
         }
+        let names = plain_names(&self.zip);
+        let generated = Generated::among(names.iter().map(String::as_str));
         let mut sizes = BTreeMap::new();
         for index in 0..self.zip.len() {
             let entry = self.zip.by_index_raw(index).map_err(damaged)?;
@@ -48,6 +51,7 @@ impl Container for Archive {
                 || entry.is_symlink()
                 || parts.is_empty()
                 || parts.iter().any(|part| is_clutter(part))
+                || generated.holds(&parts.join("/"))
             {
                 continue;
             }
@@ -58,6 +62,9 @@ impl Container for Archive {
             sizes.insert(parts.join("/"), entry.size());
             self.indexes.insert(parts.join("/"), index);
         }
+        if sizes.len() > MAX_ENTRIES {
+            return Err(too_many_entries());
+        }
         check_folders(&sizes)?;
         Ok(sizes.into_iter().collect())
     }
@@ -65,6 +72,15 @@ impl Container for Archive {
     fn read(&mut self, path: &str, size: u64) -> Result<Vec<u8>, Diagnostic> {
         read_at_most(self.zip.by_index(self.indexes[path]).map_err(damaged)?, path, size)
     }
+
+    fn open(&mut self, path: &str, size: u64) -> Result<File, Diagnostic> {
+        spool(self.zip.by_index(self.indexes[path]).map_err(damaged)?, path, size)
+    }
+}
+
+/// The names of a zip's entries, as the paths of a listing.
+pub fn plain_names(zip: &ZipArchive<BufReader<File>>) -> Vec<String> {
+    zip.file_names().flatten().map(|name| parts(&name.replace('\\', "/")).join("/")).collect()
 }
 
 pub fn parts(name: &str) -> Vec<&str> {

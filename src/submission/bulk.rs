@@ -1,15 +1,18 @@
 //! The files of a whole class, in a zip or a folder: listed once, and read on demand.
 
 use std::fs::{self, File};
-use std::io::{BufReader, Read, Seek};
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use zip::ZipArchive;
 
 use super::Layout;
-use super::archive::{HAS_PASSWORD, damaged, parts, parts_inside};
-use super::container::{Container, is_clutter, read_at_most};
+use super::archive::{HAS_PASSWORD, damaged, parts, parts_inside, plain_names};
+use super::container::{
+    Container, ENVIRONMENT_MARKER, Generated, is_clutter, is_part_of_environment, read_at_most,
+    spool,
+};
 use super::folder::{Folder, is_generated};
 use crate::diagnostic::Diagnostic;
 use crate::text::show_bytes;
@@ -68,6 +71,8 @@ impl Bulk {
             let file = BufReader::new(File::open(&real).map_err(unopened)?);
             let mut zip = ZipArchive::new(file).map_err(|error| not_a_zip(&error))?;
             entries.extend((0..zip.len()).filter_map(|index| zip_entry(&mut zip, index)));
+            let generated = Generated::among(plain_names(&zip).iter().map(String::as_str));
+            entries.retain(|entry| !generated.holds(&entry.path));
             Place::Zip(Mutex::new(zip))
         };
         entries.sort_by(|a, b| a.path.cmp(&b.path));
@@ -83,17 +88,10 @@ impl Bulk {
     /// An entry as a file on disk, since it may be too large for memory.
     pub fn file(&self, index: usize, limit: u64) -> Result<File, Diagnostic> {
         let Entry { path, size, .. } = &self.entries[index];
-        let copy = |reader: &mut dyn Read| {
-            let mut file = tempfile::tempfile()?;
-            std::io::copy(&mut reader.take(*size), &mut file)?;
-            file.rewind().map(|()| file)
-        };
-        self.with_reader(index, limit, |reader| {
-            match &self.place {
-                Place::Folder(root) => File::open(root.join(path)),
-                Place::Zip(_) => copy(reader),
-            }
-            .map_err(|error| format!("cannot read {path}: {error}").into())
+        self.with_reader(index, limit, |reader| match &self.place {
+            Place::Folder(root) => File::open(root.join(path))
+                .map_err(|error| format!("cannot read {path}: {error}").into()),
+            Place::Zip(_) => spool(reader, path, *size),
         })
     }
 
@@ -163,11 +161,17 @@ fn list_folder(
 ) -> Result<(), Diagnostic> {
     let here = root.join(prefix);
     let unreadable = |error| format!("cannot read {}: {error}", here.display());
+    let is_environment = here.join(ENVIRONMENT_MARKER).exists();
     let mut folders = Vec::new();
     for item in fs::read_dir(&here).map_err(unreadable)? {
         let item = item.map_err(unreadable)?;
         let name = item.file_name().to_string_lossy().into_owned();
-        if is_clutter(&name) || left_out.contains(&item.path()) || is_generated(&item.path()) {
+        let is_environments = is_environment && is_part_of_environment(&name);
+        if is_clutter(&name)
+            || is_environments
+            || left_out.contains(&item.path())
+            || is_generated(&item.path())
+        {
             continue;
         }
         let path = format!("{prefix}{name}");

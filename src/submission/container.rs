@@ -1,6 +1,8 @@
 //! What folders and zips have in common: a listing, and the limits on what is read from it.
 
-use std::io::Read;
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, Read, Seek};
 
 use super::format::Formats;
 use crate::diagnostic::Diagnostic;
@@ -16,12 +18,80 @@ pub const MAX_DEPTH: usize = 16;
 /// How many names are looked at in the search for the student's files.
 pub const MAX_ENTRIES: usize = 20_000;
 
+/// An archive may be larger than a submission, as it may hold clutter that is never read.
+pub const MAX_ARCHIVE_BYTES: u64 = 8 * MAX_BYTES;
+pub const MAX_ARCHIVE_ENTRIES: usize = 10 * MAX_ENTRIES;
+
 /// A place that holds files.
 pub trait Container {
     /// Paths with their sizes, without the clutter of editors and systems.
     fn list(&mut self) -> Result<Vec<(String, u64)>, Diagnostic>;
     /// At most `size` bytes: a file that holds more is an error.
     fn read(&mut self, path: &str, size: u64) -> Result<Vec<u8>, Diagnostic>;
+    /// As a file on disk, since it may be too large for memory.
+    fn open(&mut self, path: &str, size: u64) -> Result<File, Diagnostic>;
+}
+
+/// A temporary file with the first `size` bytes of `reader`.
+pub fn spool(reader: impl Read, path: &str, size: u64) -> Result<File, Diagnostic> {
+    let copy = || {
+        let mut file = tempfile::tempfile()?;
+        io::copy(&mut reader.take(size), &mut file)?;
+        file.rewind().map(|()| file)
+    };
+    copy().map_err(|error| format!("cannot read {path}: {error}").into())
+}
+
+/// The files that mark a folder as a virtual environment, and as a build's cache.
+pub const ENVIRONMENT_MARKER: &str = "pyvenv.cfg";
+pub const CACHE_MARKER: &str = "CACHEDIR.TAG";
+
+/// Whether a virtual environment has a file or folder of this name. A student may keep work beside them.
+pub fn is_part_of_environment(name: &str) -> bool {
+    let parts = [
+        ENVIRONMENT_MARKER,
+        CACHE_MARKER,
+        "bin",
+        "lib",
+        "lib64",
+        "include",
+        "scripts",
+        "share",
+        "etc",
+        "man",
+    ];
+    parts.iter().any(|part| part.eq_ignore_ascii_case(name))
+}
+
+/// The folders of an archive that a tool made, under any name.
+pub struct Generated {
+    environments: BTreeSet<String>,
+    caches: BTreeSet<String>,
+}
+
+impl Generated {
+    pub fn among<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let marked = |marker: &str| {
+            let folders = paths.clone().filter_map(|path| path.strip_suffix(marker));
+            folders
+                .filter(|folder| folder.is_empty() || folder.ends_with('/'))
+                .map(str::to_owned)
+                .collect()
+        };
+        Self { environments: marked(ENVIRONMENT_MARKER), caches: marked(CACHE_MARKER) }
+    }
+
+    pub fn holds(&self, path: &str) -> bool {
+        let mut ends = [0].into_iter().chain(path.match_indices('/').map(|(slash, _)| slash + 1));
+        ends.any(|end| {
+            let (folder, rest) = path.split_at(end);
+            if self.environments.contains(folder) {
+                is_part_of_environment(rest.split('/').next().unwrap_or(rest))
+            } else {
+                end > 0 && self.caches.contains(folder)
+            }
+        })
+    }
 }
 
 /// The files of `listing` that lie under the folder `root`, by their paths within it.

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::container::{
-    Container, MAX_DEPTH, MAX_ENTRIES, is_clutter, read_at_most, too_deep, too_many_entries,
+    CACHE_MARKER, Container, ENVIRONMENT_MARKER, MAX_DEPTH, MAX_ENTRIES, is_clutter,
+    is_part_of_environment, read_at_most, too_deep, too_many_entries,
 };
 use crate::diagnostic::Diagnostic;
 
@@ -39,6 +40,7 @@ impl Container for Folder {
         while let Some(prefix) = pending.pop() {
             let folder = self.root.join(&prefix);
             let unreadable = |error| format!("cannot read {}: {error}", folder.display());
+            let is_environment = folder.join(ENVIRONMENT_MARKER).exists();
             for entry in fs::read_dir(&folder).map_err(unreadable)? {
                 let entry = entry.map_err(unreadable)?;
                 seen += 1;
@@ -46,7 +48,8 @@ impl Container for Folder {
                     return Err(too_many_entries());
                 }
                 let Ok(name) = entry.file_name().into_string() else { continue };
-                if is_clutter(&name) || self.left_out.contains(&entry.path()) {
+                let is_environments = is_environment && is_part_of_environment(&name);
+                if is_clutter(&name) || is_environments || self.left_out.contains(&entry.path()) {
                     continue;
                 }
                 let path = format!("{prefix}{name}");
@@ -68,13 +71,23 @@ impl Container for Folder {
     }
 
     fn read(&mut self, path: &str, size: u64) -> Result<Vec<u8>, Diagnostic> {
-        let file = fs::File::open(self.root.join(path))
-            .map_err(|error| format!("cannot read {path}: {error}"))?;
-        read_at_most(file, path, size)
+        read_at_most(self.open(path, size)?, path, size)
+    }
+
+    fn open(&mut self, path: &str, _: u64) -> Result<fs::File, Diagnostic> {
+        let file = fs::File::open(self.root.join(path));
+        file.map_err(|error| format!("cannot read {path}: {error}").into())
     }
 }
 
-/// A virtual environment or a build cache, under any name.
+/// A build cache, or a virtual environment that holds nothing else, under any name.
 pub fn is_generated(folder: &Path) -> bool {
-    ["pyvenv.cfg", "CACHEDIR.TAG"].iter().any(|marker| folder.join(marker).exists())
+    if !folder.join(ENVIRONMENT_MARKER).exists() {
+        return folder.join(CACHE_MARKER).exists();
+    }
+    let mut names =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    names.all(|name| {
+        name.to_str().is_some_and(|name| is_clutter(name) || is_part_of_environment(name))
+    })
 }

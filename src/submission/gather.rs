@@ -1,21 +1,17 @@
 //! One student's submission, from their share of the files of a class.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 
-use super::archive::{Archive, check_folders, check_name, parts_inside};
-use super::container::{Container, MAX_BYTES, MAX_ENTRIES, is_clutter, too_many_entries};
+use super::archive::{check_name, parts_inside};
+use super::container::{Container, is_clutter};
+use super::unpacked::Unpacked;
 use super::{Bulk, Layout, Submission, locate};
 use crate::diagnostic::Diagnostic;
-
-/// A zip may be larger than a submission, as it may hold clutter that is never read.
-const MAX_ZIP_BYTES: u64 = 8 * MAX_BYTES;
-const MAX_ZIPS: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Share {
     pub parts: Vec<Part>,
-    /// Handed in as files, so that a single source file is the wanted one whatever its name.
-    pub is_loose: bool,
     pub problem: Option<Diagnostic>,
 }
 
@@ -29,37 +25,30 @@ pub struct Part {
     pub earlier_names: Vec<String>,
 }
 
-enum Origin {
-    Bulk(usize),
-    Zip(usize, String),
-}
-
 struct Gathered<'a> {
     bulk: &'a Bulk,
-    zips: Vec<Archive>,
-    files: BTreeMap<String, (u64, Origin)>,
+    /// The index in `bulk` of each file.
+    entries: BTreeMap<String, usize>,
 }
 
 impl Submission {
     pub fn gather(bulk: &Bulk, share: &Share, layout: &Layout) -> Result<Self, Diagnostic> {
         let mut submission = Self::empty(layout);
-        let mut gathered = Gathered::new(bulk, share)?;
-        let found = layout.wanted.iter().filter(|wanted| gathered.holds(wanted)).count();
-        // Beside all the wanted files, a zip is data or a spare copy.
-        if found < layout.wanted.len() {
-            match gathered.open_zips() {
-                Err(problem) if found == 0 => return Err(problem),
-                Err(problem) => submission.notes.push(format!("A zip was not opened: {problem}.")),
-                Ok(()) => {}
-            }
+        let mut files = Unpacked::new(Box::new(Gathered::new(bulk, share)?))?;
+        let has_any = |files: &Unpacked| layout.wanted.iter().any(|wanted| files.holds(wanted));
+        match files.unpack(layout.wanted) {
+            Err(problem) if !has_any(&files) => return Err(problem),
+            Err(problem) => submission.notes.push(format!("A zip was not opened: {problem}.")),
+            Ok(()) => {}
         }
-        submission.take(&mut gathered)?;
+        submission.take(&mut files)?;
         submission.restore_used_names(&share.parts);
-        if share.is_loose && !layout.wanted.iter().any(|wanted| gathered.holds(wanted)) {
-            let mut sources = share.parts.iter().map(|part| &part.name).filter(|name| {
+        // Nobody is there to rename a single source file, so it is taken for the wanted one.
+        if !has_any(&files) {
+            let sources = submission.files.keys().filter(|name| {
                 locate::is_source(&layout.wanted[..1], name) && !layout.provided.contains_key(*name)
             });
-            if let (Some(only), None) = (sources.next(), sources.next()) {
+            if let [only] = &sources.cloned().collect::<Vec<_>>()[..] {
                 submission.stand_in(only);
             }
         }
@@ -95,7 +84,7 @@ impl<'a> Gathered<'a> {
         if let Some(problem) = &share.problem {
             return Err(problem.clone());
         }
-        let mut files = BTreeMap::new();
+        let mut entries = BTreeMap::new();
         for Part { entry: index, name, .. } in &share.parts {
             let entry = &bulk.entries[*index];
             if let Some(problem) = &entry.problem {
@@ -105,61 +94,24 @@ impl<'a> Gathered<'a> {
             if !entry.is_folder() && !parts.is_empty() && !parts.iter().any(|part| is_clutter(part))
             {
                 check_name(name, &parts)?;
-                files.insert(parts.join("/"), (entry.size, Origin::Bulk(*index)));
+                entries.insert(parts.join("/"), *index);
             }
         }
-        Ok(Self { bulk, zips: Vec::new(), files })
-    }
-
-    fn holds(&self, wanted: &str) -> bool {
-        self.files.keys().any(|path| locate::holds(wanted, path))
-    }
-
-    /// One zip is unpacked where it lies, and several each into a folder. A zip inside one stays shut.
-    fn open_zips(&mut self) -> Result<(), Diagnostic> {
-        let zips = self.files.iter().filter_map(|(path, (_, origin))| match origin {
-            Origin::Bulk(entry) if locate::is_zip(path) => Some((path.clone(), *entry)),
-            _ => None,
-        });
-        let zips: Vec<_> = zips.collect();
-        if zips.len() > MAX_ZIPS {
-            return Err(Diagnostic::new(format!(
-                "there are {} zips, and the limit is {MAX_ZIPS}; hand in one",
-                zips.len()
-            )));
-        }
-        for (path, entry) in &zips {
-            let named = |problem: Diagnostic| problem.context(path);
-            let mut zip = Archive::new(self.bulk.file(*entry, MAX_ZIP_BYTES)?).map_err(named)?;
-            let listing = zip.list().map_err(named)?;
-            let folder = match zips.len() {
-                1 => path[..path.rfind('/').map_or(0, |slash| slash + 1)].to_owned(),
-                _ => format!("{path}/"),
-            };
-            self.files.remove(path);
-            for (name, size) in listing {
-                let place = self.files.entry(format!("{folder}{name}"));
-                place.or_insert((size, Origin::Zip(self.zips.len(), name)));
-            }
-            self.zips.push(zip);
-        }
-        Ok(())
+        Ok(Self { bulk, entries })
     }
 }
 
 impl Container for Gathered<'_> {
     fn list(&mut self) -> Result<Vec<(String, u64)>, Diagnostic> {
-        if self.files.len() > MAX_ENTRIES {
-            return Err(too_many_entries());
-        }
-        check_folders(&self.files)?;
-        Ok(self.files.iter().map(|(path, (size, _))| (path.clone(), *size)).collect())
+        let size = |entry: &usize| self.bulk.entries[*entry].size;
+        Ok(self.entries.iter().map(|(path, entry)| (path.clone(), size(entry))).collect())
     }
 
     fn read(&mut self, path: &str, size: u64) -> Result<Vec<u8>, Diagnostic> {
-        match &self.files[path].1 {
-            Origin::Bulk(entry) => self.bulk.read(*entry, size),
-            Origin::Zip(zip, name) => self.zips[*zip].read(name, size),
-        }
+        self.bulk.read(self.entries[path], size)
+    }
+
+    fn open(&mut self, path: &str, size: u64) -> Result<File, Diagnostic> {
+        self.bulk.file(self.entries[path], size)
     }
 }

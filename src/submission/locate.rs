@@ -33,10 +33,6 @@ pub fn is_source(wanted: &[String], path: &str) -> bool {
     })
 }
 
-pub fn is_zip(path: &str) -> bool {
-    extension(path).is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-}
-
 fn extension(path: &str) -> Option<&str> {
     path.rsplit_once('.').map(|(_, end)| end).filter(|end| !end.contains('/'))
 }

@@ -1,4 +1,4 @@
-//! Finds the student's files in a folder, a zip or a single file.
+//! Finds the student's files in a folder, an archive or a single file.
 
 mod archive;
 mod bulk;
@@ -8,11 +8,14 @@ mod folder;
 mod format;
 mod gather;
 mod locate;
+mod names;
+mod tarball;
+mod unpacked;
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use archive::Archive;
 pub use bulk::Bulk;
 pub use container::PICTURES;
 use container::{Container, read_under};
@@ -20,12 +23,16 @@ pub use course::{read_bundle, read_folder, read_matching, read_solution};
 use folder::Folder;
 pub use format::{Formats, SourceFormat};
 pub use gather::{Part, Share};
-pub use locate::{holds, is_pattern, is_source, is_zip, matches};
+pub use locate::{holds, is_pattern, is_source, matches};
+pub use names::{archive_stem, is_archive, is_document, is_zip};
+use unpacked::{Unpacked, file_name, open_archive};
 
 use crate::diagnostic::Diagnostic;
-use crate::files::Files;
+use crate::files::{Files, overlay};
 use crate::hash::Hash;
 use crate::text::decode_file;
+
+const MAX_RIVALS_NOTED: usize = 3;
 
 /// What a spec asks of a submission's files.
 pub struct Layout<'a> {
@@ -47,6 +54,10 @@ pub struct Submission {
     wanted: Vec<String>,
     formats: Formats,
     pub notes: Vec<String>,
+    /// Each file that was graded under another name: its own, and the spec's.
+    pub renamed: Vec<(String, String)>,
+    /// Each file that was not graded but may be a version of a wanted one, and the name of that.
+    pub rivals: Vec<(String, String)>,
     /// Where the files lie, as the user would name it. `None` for a zip.
     pub folder: Option<PathBuf>,
 }
@@ -65,11 +76,19 @@ impl Submission {
         let real = path
             .canonicalize()
             .map_err(|error| format!("cannot open {}: {error}", path.display()))?;
+        let mut take = |container: Box<dyn Container>| {
+            let mut files = Unpacked::new(container)?;
+            // One that cannot be opened stays among the files, and the report then names it.
+            let _ = files.unpack(layout.wanted);
+            submission.take(&mut files)
+        };
+        let name = path.to_string_lossy();
         if real.is_dir() {
-            let root = submission.take(&mut Folder::new(&real, layout.left_out_of(&real)))?;
+            let root = take(Box::new(Folder::new(&real, layout.left_out_of(&real))))?;
             submission.folder = Some(path.join(root));
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-            submission.take(&mut Archive::open(path)?)?;
+        } else if names::can_unpack(&name) {
+            let file = File::open(path).map_err(|error| format!("cannot open {name}: {error}"))?;
+            take(open_archive(file)?)?;
         } else {
             submission.take_loose(path, &real)?;
             submission.folder = path.parent().map(Path::to_owned);
@@ -88,6 +107,8 @@ impl Submission {
             wanted: layout.wanted.to_vec(),
             formats: layout.formats,
             notes: Vec::new(),
+            renamed: Vec::new(),
+            rivals: Vec::new(),
             folder: None,
         }
     }
@@ -99,7 +120,7 @@ impl Submission {
             let is_own = self.files.contains_key(path)
                 && self.wanted.iter().any(|wanted| locate::matches(wanted, path));
             if !is_own {
-                self.files.insert(path.clone(), contents.clone());
+                overlay(&mut self.files, &Files::from([(path.clone(), contents.clone())]));
                 self.provided.insert(path.clone());
             }
         }
@@ -112,14 +133,38 @@ impl Submission {
     }
 
     /// Returns the folder in which the work was found.
-    fn take(&mut self, container: &mut dyn Container) -> Result<String, Diagnostic> {
-        let listing = container.list()?;
+    fn take(&mut self, files: &mut Unpacked) -> Result<String, Diagnostic> {
+        for (copy, original) in files.restore_copies(&self.wanted) {
+            self.note_renaming(&copy, original);
+        }
+        let listing = files.list()?;
         let root = locate::root(&listing, &self.wanted)?;
         if !root.is_empty() {
             self.notes.push(format!("Your files were found in the folder {root}."));
         }
-        self.files = read_under(container, &listing, &root, self.formats)?;
+        self.files = read_under(files, &listing, &root, self.formats)?;
+        for wanted in self.wanted.iter().filter(|wanted| !locate::is_pattern(wanted)) {
+            let graded = self.files.iter().find(|(path, _)| locate::matches(wanted, path));
+            let Some((_, contents)) = graded else { continue };
+            let is_rival = |path: &&str| {
+                let is_alike = locate::holds(wanted, path)
+                    || names::is_copy_of(file_name(path), file_name(wanted));
+                let own = path.strip_prefix(&root).filter(|own| self.files.contains_key(*own));
+                is_alike
+                    && own.is_none_or(|own| self.files[own] != *contents && !self.is_wanted(own))
+            };
+            let rivals: Vec<&str> = files.paths().filter(is_rival).collect();
+            self.rivals.extend(rivals.into_iter().map(|path| (path.to_owned(), wanted.clone())));
+        }
+        for (rival, wanted) in self.rivals.iter().take(MAX_RIVALS_NOTED) {
+            self.notes.push(format!("{root}{wanted} was graded, and not {rival}."));
+        }
         Ok(root)
+    }
+
+    fn note_renaming(&mut self, own_name: &str, wanted: String) {
+        self.notes.push(format!("{own_name} was graded as {wanted}."));
+        self.renamed.push((own_name.to_owned(), wanted));
     }
 
     /// A file that was named on its own is the one that the spec wants, whatever it is called.
@@ -147,11 +192,12 @@ impl Submission {
         let is_known = self.wanted.iter().any(|wanted| locate::matches(wanted, own_name));
         if !is_known
             && !locate::is_pattern(first)
-            && Path::new(first).extension() == Path::new(own_name).extension()
+            && (Path::new(first).extension() == Path::new(own_name).extension()
+                || names::is_copy_of(own_name, first))
             && let Some(contents) = self.files.remove(own_name)
         {
-            self.notes.push(format!("{own_name} was graded as {first}."));
             self.files.insert(first.clone(), contents);
+            self.note_renaming(own_name, first.clone());
         }
     }
 

@@ -186,7 +186,7 @@ impl Worker {
     pub fn start_host(&mut self) -> Result<Host, Fault> {
         let hosts = match self.hosts.take() {
             Some(hosts) => hosts,
-            None => Hosts::new(&self.toolchain.python)?,
+            None => self.toolchain.hosts()?,
         };
         self.hosts.insert(hosts).start()
     }

@@ -318,3 +318,18 @@ fn a_folder_of_each_released_format_opens_whole() {
             .all(|words| page.contains(words))
     );
 }
+
+#[test]
+fn a_mark_written_by_hand_is_flagged_when_the_work_changes() {
+    let course = class_of(&spec(), &[SQUARES, RIGHT]);
+    grade(&course, &[]);
+    let mark = "format = 1\n[[mark]]\nstudent = 'student-01'\ntest = 'double'\nscore = 3\n";
+    course.write("out/marks.toml", mark);
+    course.write("class/student-01/a.py", RIGHT);
+    for _ in 0..2 {
+        assert_eq!(concern(&grade(&course, &[]), "has changed since"), json!(["student-01"]));
+    }
+    assert_eq!(course.read("out/marks.toml"), mark);
+    edit(&course, "out/marks.toml", "score = 3", "score = 6");
+    assert_eq!(grade(&course, &[])["concerns"], json!([]));
+}

@@ -258,3 +258,60 @@ fn a_wrong_file_or_column_says_what_to_give() {
         .code(2)
         .stderr(contains("give --out"));
 }
+
+#[test]
+fn a_file_that_may_be_somebodys_work_stands_between_them_and_a_zero() {
+    let course = graded(&[("s01.py", ALL_RIGHT), ("s02.odd", "?"), ("s04.py", RIGHT)], "", None);
+    export(&course, "canvas", &canvas_book([""; 4]), &["--missing", "zero"])
+        .code(1)
+        .stdout(contains("belong to nobody").and(contains("(102): s02.odd may be theirs")));
+    assert!(!course.read("results/upload-canvas.csv").contains(",0,"));
+}
+
+#[test]
+fn nobody_gets_a_zero_before_the_work_is_due() {
+    let course = graded(&[("s01.py", ALL_RIGHT), ("s02.py", ALL_RIGHT)], "", None);
+    let due = ["--due", "2099-01-01 12:00", "--zone", "UTC"];
+    course.run(&[&["grade", "spec", "class.zip", "--out", "results"][..], &due].concat()).success();
+    export(&course, "canvas", &canvas_book([""; 4]), &["--missing", "zero"])
+        .code(1)
+        .stdout(contains("not due yet"));
+    assert_eq!(course.read("results/upload-canvas.csv"), canvas_book(["10", "10", "", ""]));
+}
+
+#[test]
+fn a_mark_for_a_test_that_was_renamed_holds_back_the_grade() {
+    let course = graded(&[("s01.py", HALF_RIGHT), ("s02.py", ALL_RIGHT)], "", None);
+    course.write(
+        "results/marks.toml",
+        "format = 1\n[[mark]]\nstudent = 's01'\ntest = 'g'\nscore = 1",
+    );
+    course.write("spec/spec.toml", course.read("spec/spec.toml").replace("'g'", "'h'"));
+    course.run(&["grade", "spec", "class.zip", "--out", "results"]).success();
+    export(&course, "canvas", &canvas_book([""; 4]), &[]).code(1).stdout(contains("s01: g"));
+    assert_eq!(course.read("results/upload-canvas.csv"), canvas_book(["", "10", "", ""]));
+}
+
+#[test]
+fn anonymous_work_is_to_be_downloaded_again() {
+    let course =
+        graded(&[("anon_xY3zq_901_a.py", RIGHT), ("anon_b7Kc2_902_a.py", RIGHT)], "", None);
+    export(&course, "canvas", &canvas_book([""; 4]), &[])
+        .code(1)
+        .stdout(contains("once the names are shown").and(contains("roster").not()));
+    course.run(&["export", "results", "--to", "canvas"]).code(2).stderr(contains("anonymous"));
+}
+
+#[test]
+fn another_assignments_column_is_never_filled_in_for_want_of_a_better() {
+    let course = graded(&[("s01.py", ALL_RIGHT), ("s02.py", ALL_RIGHT)], "", None);
+    let midterm = "Midterm [Total Pts: 50 Score] |2";
+    let both =
+        format!("Username,Lab 1 [Total Pts: 10 Percentage] |1,{midterm}\ns01,,41\ns02,,37\n");
+    export(&course, "blackboard", &both, &[]).code(2).stderr(contains("`Lab 1` holds no points"));
+    let alone = format!("Username,{midterm}\ns01,41\ns02,37\n");
+    export(&course, "blackboard", &alone, &[]).code(2).stderr(contains("holds other grades"));
+    let text = "Username,Lab 1 Text Grade,Midterm Points Grade,End-of-Line Indicator\n#s01,,,#\n";
+    export(&course, "brightspace", text, &[]).code(2).stderr(contains("holds no points"));
+    assert!(!course.path("results/upload-blackboard.csv").exists());
+}

@@ -134,3 +134,27 @@ fn slurm_survives_a_killed_and_a_requeued_task_and_equals_a_local_run() {
     let again = submit(&[]).finish();
     assert!(text(&again.stdout).contains("Ran 0 tests") && again.stderr.is_empty());
 }
+
+#[test]
+fn a_job_on_another_cluster_is_followed_there() {
+    // The job runs when it is first asked about, and only on its own cluster.
+    let squeue = "#!/bin/sh\necho \"$@\" >> asked\n[ \"$1\" = --clusters=gpu ] || exit 0\necho 'CLUSTER: gpu'\n\
+                  [ -e ran ] && exit\necho 77\ntouch ran\nSLURM_ARRAY_TASK_ID=1 sh out/slurm/task.sh > log 2>&1";
+    let course = class_of(&spec(), &[RIGHT, SQUARES])
+        .with_script("bin/sbatch", "#!/bin/sh\necho job >> submitted\necho '77;gpu'")
+        .with_script("bin/scancel", "#!/bin/sh")
+        .with_script("bin/squeue", squeue);
+    let path = format!("{}:{}", course.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut command = course.command(&GRADE);
+    let output =
+        command.args(["--slurm", "--sbatch=--clusters=gpu"]).env("PATH", path).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(course.read("submitted"), "job\n");
+    assert!(
+        course
+            .read("asked")
+            .lines()
+            .all(|line| line.starts_with("--clusters=gpu") && line.ends_with(" 77"))
+    );
+    assert_eq!(crate::class::column(&course, "score"), ["10", "4"]);
+}

@@ -49,7 +49,6 @@ pub fn read(level: &Level) -> Option<Found> {
                 .filter(|username| *username != student.id),
         );
         student.handed_in = Some(HandedIn::Local(name.time));
-        share.is_loose = true;
         if let Some(file) = name.file {
             let original = receipt.and_then(|receipt| receipt.original_names.get(item.name));
             let original =

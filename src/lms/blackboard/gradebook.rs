@@ -22,7 +22,7 @@ impl Gradebook for Blackboard {
         let (title, about) = start.rsplit_once('[').unwrap_or((start, ""));
         let about = about.trim_end().trim_end_matches(']');
         // Calculated columns are worth `up to` some points.
-        if about.contains("up to") || NOT_POINTS.iter().any(|kind| about.ends_with(kind)) {
+        if about.contains("up to") {
             return None;
         }
         // The columns for feedback stand between this grade and the next.
@@ -34,6 +34,7 @@ impl Gradebook for Blackboard {
         Some(Column {
             index,
             title: title.trim().to_owned(),
+            shown_as: NOT_POINTS.into_iter().find(|kind| about.ends_with(kind)),
             maximum: about.split_whitespace().find_map(numbers::parse),
             feedback_column: following("feedbacktolearner").or_else(|| following("feedbacktouser")),
             feedback_format_column: following("feedbackformat"),

@@ -33,7 +33,6 @@ pub fn read(level: &Level) -> Option<Found> {
             handed_in: parse_time(name.time).map(HandedIn::Local),
             ..Student::default()
         };
-        share.is_loose = true;
         let file = if item.is_folder || !name.file.is_empty() { &name.file } else { item.name };
         share.parts.extend(level.parts(item, file));
     }

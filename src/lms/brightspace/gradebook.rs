@@ -8,6 +8,8 @@ use crate::lms::upload::{Column, Field, Gradebook, MinimalFormat, are_usernames}
 /// What follows the title in the header of a column of points.
 const POINTS: &str = " Points Grade";
 
+const NOT_POINTS: [&str; 3] = ["Text Grade", "Grade Symbol", "Scheme Symbol"];
+
 impl Gradebook for Brightspace {
     fn description(&self) -> &'static str {
         "the grades as a CSV file with Points grade, Last name and First name (Grades, Export)"
@@ -15,7 +17,15 @@ impl Gradebook for Brightspace {
 
     /// The header reads `Lab 1 Points Grade <Numeric MaxPoints:20 Weight:10>`.
     fn grade_column(&self, rows: &[Row], index: usize) -> Option<Column> {
-        let (title, about) = rows[0].cell(index).rsplit_once(POINTS)?;
+        let header = rows[0].cell(index);
+        let Some((title, about)) = header.rsplit_once(POINTS) else {
+            let (kind, (title, _)) =
+                NOT_POINTS.into_iter().find_map(|kind| Some((kind, header.rsplit_once(kind)?)))?;
+            // The totals of the course are symbols too.
+            let title =
+                Some(title.trim().to_owned()).filter(|title| !title.ends_with("Final Grade"))?;
+            return Some(Column { index, title, shown_as: Some(kind), ..Column::default() });
+        };
         let maximum = about
             .split([' ', '<', '>'])
             .find_map(|word| numbers::parse(word.strip_prefix("MaxPoints:")?));

@@ -13,6 +13,8 @@ const UUID_LENGTH: usize = 36;
 struct Name<'a> {
     /// The student's or the group's, as one word. `None` under anonymous grading.
     owner: Option<String>,
+    /// Then `user` is an id that Canvas made up for this one assignment.
+    is_anonymous: bool,
     is_late: bool,
     user: &'a str,
     /// 0 for a typed entry.
@@ -45,10 +47,14 @@ fn attempt(level: &Level, mut files: Vec<(Name, &Item)>) -> Attempt {
         id: newest.user.to_owned(),
         name: newest.owner.clone(),
         is_marked_late: newest.is_late,
+        is_anonymous: newest.is_anonymous,
         ..Student::default()
     };
     let mut attempt = Attempt { student, ..Attempt::default() };
-    attempt.share.is_loose = true;
+    if newest.is_anonymous {
+        let note = "Canvas hid whose work this is, so its grade cannot be uploaded. Download the submissions again once Canvas shows the names, and grade those before you mark.";
+        attempt.student.notes.push(note.into());
+    }
     for (name, item) in &files {
         if name.file_id == 0 {
             let kind = name.file.trim_end_matches(".html");
@@ -129,7 +135,8 @@ fn parse(name: &str) -> Option<Name<'_>> {
     let (file_id, file) =
         if is_typed_entry(rest) { (0, rest) } else { (rest[0].parse().ok()?, &rest[1..]) };
     let file = Some(file.join("_")).filter(|file| !file.is_empty())?;
-    Some(Name { owner, is_late, user: words[user], file_id, file })
+    let is_anonymous = owner.is_none() && words[user - 1] == "anon";
+    Some(Name { owner, is_anonymous, is_late, user: words[user], file_id, file })
 }
 
 /// The index of the user id among the words of a name.
@@ -199,7 +206,7 @@ mod tests {
         fn names_are_read_back(owner in "[a-zé学]{5,9}[0-9]?", is_late: bool, user in 100..9_999_999u64, file_id in 1..u64::MAX, file in FILE) {
             let whole = format!("{owner}{}_{user}_{file_id}_{file}", if is_late { "_LATE" } else { "" });
             let user = &user.to_string();
-            prop_assert_eq!(parse(&whole), Some(Name { owner: Some(owner), is_late, user, file_id, file }));
+            prop_assert_eq!(parse(&whole), Some(Name { owner: Some(owner), is_anonymous: false, is_late, user, file_id, file }));
         }
 
         #[test]

@@ -40,6 +40,7 @@ impl Lms for Canvas {
 
     fn roster_headers(&self) -> &'static [Header] {
         &[
+            (Holds::Id, "canvasuserid"),
             (Holds::StudentNumber, "sisuserid"),
             (Holds::Login, "sisloginid"),
             (Holds::IntegrationId, "integrationid"),

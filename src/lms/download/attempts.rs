@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use super::Attempt;
 use crate::diagnostic::Diagnostic;
 use crate::lms::HandedIn;
-use crate::submission::{holds, is_source, is_zip};
+use crate::submission::{holds, is_archive, is_source};
 
 /// One attempt for each id, in the order of the ids.
 pub fn latest(attempts: Vec<Attempt>, wanted: &[String]) -> Vec<Attempt> {
@@ -24,7 +24,8 @@ fn choose(mut attempts: Vec<Attempt>, wanted: &[String]) -> Attempt {
     attempts.sort_by_key(time);
     let is_unordered = attempts.iter().any(|attempt| time(attempt).is_none());
     // A report or a remark that was sent afterwards does not replace the program.
-    let has_work = |attempt: &Attempt| has(attempt, |name| is_zip(name) || is_source(wanted, name));
+    let has_work =
+        |attempt: &Attempt| has(attempt, |name| is_archive(name) || is_source(wanted, name));
     let index = attempts.iter().rposition(has_work).unwrap_or(total - 1);
     let mut chosen = attempts.remove(index);
     if total == 1 {
@@ -40,7 +41,7 @@ fn choose(mut attempts: Vec<Attempt>, wanted: &[String]) -> Attempt {
     chosen.student.notes.push(format!("Of {total} attempts, the latest{which} was graded."));
     for file in wanted {
         let has_file = |attempt: &Attempt| has(attempt, |name| holds(file, name));
-        if !has_file(&chosen) && !has(&chosen, is_zip) && attempts.iter().any(has_file) {
+        if !has_file(&chosen) && !has(&chosen, is_archive) && attempts.iter().any(has_file) {
             chosen.student.notes.push(format!("Only an earlier attempt has a file named {file}."));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::submission::{Bulk, Part, is_source, is_zip};
+use crate::submission::{Bulk, Part, is_archive, is_source};
 
 pub struct Level<'a> {
     pub bulk: &'a Bulk,
@@ -52,7 +52,7 @@ impl<'a> Level<'a> {
     }
 
     pub fn may_be_work(&self, item: &Item) -> bool {
-        item.is_folder || is_zip(item.name) || is_source(self.wanted, item.name)
+        item.is_folder || is_archive(item.name) || is_source(self.wanted, item.name)
     }
 
     /// The items whose names fit a layout, unless more of the work has names that do not.

@@ -1,6 +1,7 @@
 //! The submissions of a class: a plain folder, or the bulk download of an LMS.
 
 mod attempts;
+mod doubts;
 mod level;
 mod plain;
 
@@ -8,10 +9,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::names::{squash, words};
 use super::{SYSTEMS, Source, Student};
 use crate::diagnostic::Diagnostic;
 use crate::spec::Spec;
 use crate::submission::{Bulk, Share, Submission};
+pub use doubts::doubts_about;
 pub use level::{Item, Level};
 
 pub struct Download {
@@ -22,6 +25,7 @@ pub struct Download {
     /// One for each student.
     shares: Vec<Share>,
     bulk: Bulk,
+    starter: Submission,
 }
 
 /// A file of the download that belongs to nobody.
@@ -29,6 +33,19 @@ pub struct Download {
 pub struct Unclaimed {
     pub path: String,
     pub why: String,
+}
+
+impl Unclaimed {
+    /// Whether it could be what this student handed in.
+    pub fn may_be_work_of(&self, student: &Student) -> bool {
+        const PAPERWORK: [&str; 9] =
+            ["csv", "tsv", "xls", "xlsx", "txt", "md", "json", "toml", "log"];
+        let extension = self.path.rsplit_once('.').map(|(_, extension)| extension.to_lowercase());
+        let path = squash(&self.path);
+        let mut names = [&student.id].into_iter().chain(&student.name).chain(&student.aliases);
+        !extension.is_some_and(|extension| PAPERWORK.contains(&&*extension))
+            || names.any(|name| words(name).iter().all(|word| path.contains(word)))
+    }
 }
 
 /// What the reader of one layout makes of a download.
@@ -57,7 +74,8 @@ impl Download {
             .into_iter()
             .map(|attempt| (attempt.student, attempt.share))
             .unzip();
-        Ok(Self { source, students, unclaimed, shares, bulk })
+        let starter = Submission::of(spec.starter().unwrap_or_default(), &spec.layout());
+        Ok(Self { source, students, unclaimed, shares, bulk, starter })
     }
 
     /// Reads the files of `students[index]`. An error concerns that student alone.
@@ -70,6 +88,11 @@ impl Download {
             return Err("it is a link or typed text, which is in the download".into());
         }
         Ok(work)
+    }
+
+    /// Why a person must look at this work before it gets any score, if one must.
+    pub fn obstacle(&self, work: &Submission, spec: &Spec) -> Option<Diagnostic> {
+        doubts::obstacle(work, &spec.files, &self.starter)
     }
 }
 

@@ -1,11 +1,11 @@
-//! A plain folder, in which each folder, zip or source file is one student.
+//! A plain folder, in which each folder, archive or source file is one student.
 
 use std::collections::HashMap;
 
 use super::level::{Item, Level};
 use super::{Attempt, Found};
 use crate::lms::Student;
-use crate::submission::{Share, holds, is_zip, matches};
+use crate::submission::{Share, archive_stem, holds, is_archive, matches};
 
 pub fn read(level: &Level) -> Found {
     let items: Vec<&Item> = level.items.iter().filter(|item| level.may_be_work(item)).collect();
@@ -23,7 +23,7 @@ pub fn read(level: &Level) -> Found {
             Student { id: stem(item).to_owned(), ..Student::default() }
         };
         let parts = level.parts(item, if item.is_folder { "" } else { item.name });
-        Attempt { student, share: Share { parts, is_loose: !item.is_folder, problem: None } }
+        Attempt { student, share: Share { parts, problem: None } }
     };
     Found { attempts: items.iter().map(attempt).collect(), ..Found::default() }
 }
@@ -44,7 +44,7 @@ fn namesake(level: &Level, item: &Item) -> Student {
 
 fn stem<'a>(item: &Item<'a>) -> &'a str {
     match item.name.rsplit_once('.') {
-        Some((stem, _)) if !item.is_folder => stem,
+        Some((stem, _)) if !item.is_folder => archive_stem(item.name).unwrap_or(stem),
         _ => item.name,
     }
 }
@@ -60,7 +60,11 @@ pub fn is_wrapped(top: &Level, inner: &Level, own_name: &str) -> bool {
         parts.iter().any(|part| inner.wanted.iter().any(|wanted| fits(wanted, &part.name)))
     };
     let is_submission = |item: &&Item| {
-        if item.is_folder { has(item, holds) } else { is_zip(item.name) || inner.may_be_work(item) }
+        if item.is_folder {
+            has(item, holds)
+        } else {
+            is_archive(item.name) || inner.may_be_work(item)
+        }
     };
     name.eq_ignore_ascii_case("submissions")
         || (!inner.items.iter().any(|item| has(item, matches))

@@ -34,7 +34,7 @@ pub fn read(level: &Level) -> Result<Option<Found>, Diagnostic> {
             None => continue,
         };
         let parts = level.parts(item, if item.is_folder { "" } else { item.name });
-        let share = Share { parts, is_loose: true, problem: None };
+        let share = Share { parts, problem: None };
         for student in students {
             found.attempts.push(Attempt { student, share: share.clone() });
         }

@@ -20,7 +20,6 @@ pub fn read(level: &Level) -> Option<Found> {
     for (name, item) in level.recognise(parse)? {
         let Attempt { student, share } = attempts.entry((name.id, name.owner)).or_default();
         student.name = Some(name.owner.replace('_', " "));
-        share.is_loose = true;
         if name.plugin == "onlinetext" {
             student.notes = vec!["Online text was handed in. Read it in Moodle.".into()];
         }

@@ -1,30 +1,31 @@
 //! The grading worksheet of one assignment.
 
 use super::Moodle;
+use super::worksheet::{self, CHANGEABLE, FEEDBACK, GRADE, MAXIMUM, SCALE};
 use crate::diagnostic::Diagnostic;
-use crate::lms::names::squash;
 use crate::lms::sheet::{Row, numbers};
 use crate::lms::upload::{Column, Gradebook, MinimalFormat};
 
 impl Gradebook for Moodle {
     fn description(&self) -> &'static str {
-        "the assignment's grading worksheet, in English (Grading action, Download grading worksheet)"
+        "the assignment's grading worksheet, in English, German, French or Spanish (Grading action, Download grading worksheet)"
     }
 
     /// The header reads `Grade`. A worksheet with a `Scale` takes words there, not points.
     fn grade_column(&self, rows: &[Row], index: usize) -> Option<Column> {
         let header = &rows[0];
-        let position = |name: &str| header.cells.iter().position(|cell| squash(cell) == name);
-        let takes_points = position("identifier").is_some() && position("scale").is_none();
-        if !takes_points || position("grade") != Some(index) {
+        let position = |names| worksheet::position(header, names);
+        let takes_points = worksheet::is_header(header) && position(SCALE).is_none();
+        if !takes_points || position(GRADE) != Some(index) {
             return None;
         }
         Some(Column {
             index,
             title: header.cell(index).to_owned(),
-            maximum_column: position("maximumgrade"),
-            changeable_column: position("gradecanbechanged"),
-            feedback_column: position("feedbackcomments"),
+            maximum_column: position(MAXIMUM),
+            changeable_column: position(CHANGEABLE),
+            feedback_column: position(FEEDBACK),
+            is_whole_gradebook: true,
             ..Column::default()
         })
     }
@@ -36,9 +37,5 @@ impl Gradebook for Moodle {
     fn over_maximum(&self, _points: f64, maximum: f64) -> (f64, String) {
         let shown = numbers::show(maximum, false);
         (maximum, format!("was cut to {shown}, as Moodle would skip the row"))
-    }
-
-    fn lists_as_submitted(&self, row: &Row) -> bool {
-        row.cells.iter().any(|cell| cell.starts_with("Submitted for grading"))
     }
 }

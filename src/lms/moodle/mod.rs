@@ -2,11 +2,13 @@
 
 mod download;
 mod gradebook;
+mod worksheet;
 
 use super::download::{Found, Level};
-use super::roster::{Header, Holds};
+use super::roster::Header;
+use super::sheet::Row;
 use super::upload::Gradebook;
-use super::{IdScope, Lms};
+use super::{IdScope, Lms, Standing};
 use crate::diagnostic::Diagnostic;
 
 #[derive(Debug)]
@@ -30,11 +32,15 @@ impl Lms for Moodle {
     }
 
     fn roster_headers(&self) -> &'static [Header] {
-        &[
-            (Holds::LabelledId, "identifier"),
-            (Holds::StudentNumber, "idnumber"),
-            (Holds::RecordedTime, "lastmodifiedsubmission"),
-        ]
+        worksheet::HEADERS
+    }
+
+    fn labels_ids(&self, header: &Row) -> bool {
+        worksheet::is_header(header)
+    }
+
+    fn read_status(&self, cell: &str) -> Option<Standing> {
+        Some(worksheet::read_status(cell))
     }
 
     fn gradebook(&self) -> Option<&dyn Gradebook> {

@@ -1,7 +1,7 @@
 //! Tells from the header of a roster which column holds what.
 
 use crate::lms::SYSTEMS;
-use crate::lms::names::squash;
+use crate::lms::names::{squash, words};
 use crate::lms::sheet::Row;
 
 /// A header, as `squash` leaves it, and what its column holds.
@@ -27,7 +27,12 @@ pub enum Holds {
     HandInTime,
     /// The hand-in time as a system recorded it.
     RecordedTime,
+    /// An extension, under a header that `extension_unit` does not know.
     Extension,
+    /// The time at which the work is due for this student, extended or not.
+    Due,
+    /// What the system says of the work, in words.
+    Status,
     Group,
 }
 
@@ -57,8 +62,19 @@ const COMMON_HEADERS: &[(Holds, &[&str])] = &[
     (Holds::Student, &["student"]),
     (Holds::HandInTime, &["submitted", "submittedat", "handedin"]),
     (Holds::RecordedTime, &["submissiontime", "datesubmitted"]),
-    (Holds::Extension, &["extension", "extendeduntil", "due", "duedate"]),
-    (Holds::Group, &["group", "team"]),
+    (
+        Holds::Extension,
+        &[
+            "extendeduntil",
+            "extensiondays",
+            "verlangerung",
+            "fristverlangerung",
+            "prolongation",
+            "prorroga",
+        ],
+    ),
+    (Holds::Due, &["due", "duedate", "deadline"]),
+    (Holds::Group, &["group", "team", "groupname", "teamname"]),
 ];
 
 /// Indexes of columns.
@@ -69,7 +85,10 @@ pub struct Columns {
     /// The whole name, or its first and last part.
     pub names: Vec<usize>,
     pub submitted: Option<usize>,
-    pub extension: Option<usize>,
+    /// Each with the unit of a bare number in it.
+    pub extensions: Vec<(usize, &'static str)>,
+    pub due: Option<usize>,
+    pub status: Option<usize>,
     pub group: Option<usize>,
 }
 
@@ -89,15 +108,74 @@ impl Columns {
             Some(student) => ids.push(student),
             None => {}
         }
+        let is_labelled = || SYSTEMS.iter().any(|lms| lms.labels_ids(header));
+        let labelled_id =
+            find(Holds::LabelledId).or(ids.first().copied().filter(|_| is_labelled()));
+        let by_words = header
+            .cells
+            .iter()
+            .enumerate()
+            .filter_map(|(index, cell)| Some((index, extension_unit(cell)?)));
         Self {
             ids,
-            labelled_id: find(Holds::LabelledId),
+            labelled_id,
             names,
             submitted: find(Holds::HandInTime).or(find(Holds::RecordedTime)),
-            extension: find(Holds::Extension),
+            extensions: by_words
+                .chain(
+                    all(Holds::Extension)
+                        .filter(|index| extension_unit(&header.cells[*index]).is_none())
+                        .map(|index| (index, "")),
+                )
+                .collect(),
+            due: find(Holds::Due),
+            status: labelled_id.and(find(Holds::Status)),
             group: find(Holds::Group),
         }
     }
+
+    /// Those that say who someone is.
+    pub fn of_people(&self) -> impl Iterator<Item = usize> {
+        self.ids.iter().chain(&self.names).chain(&self.group).chain(&self.status).copied()
+    }
+
+    /// Those that only matter if there is a due time.
+    pub fn of_times(&self) -> impl Iterator<Item = usize> {
+        self.extensions.iter().map(|(index, _)| *index).chain(self.submitted).chain(self.due)
+    }
+}
+
+/// For a header such as `Extension (days)` or `New due date`: what to put after a bare number, which
+/// otherwise counts days. One such as `Extension reason` holds no extension.
+fn extension_unit(header: &str) -> Option<&'static str> {
+    const SIGNS: [&str; 6] = ["extension", "extensions", "extended", "ext", "extra", "new"];
+    const TIMES: [&str; 12] = [
+        "day", "days", "hour", "hours", "hrs", "week", "weeks", "date", "time", "due", "deadline",
+        "until",
+    ];
+    const OTHERS: [&str; 8] = ["in", "of", "to", "by", "s", "number", "length", "late"];
+    let words = words(header);
+    let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
+    let is_known = |word: &String| [&SIGNS[..], &TIMES, &OTHERS].concat().contains(&word.as_str());
+    let is_clear = has(&SIGNS[..3])
+        || has(&SIGNS[3..5]) && has(&TIMES)
+        || has(&["new"]) && has(&["due", "deadline"]);
+    if !(is_clear && words.iter().all(is_known)) {
+        return None;
+    }
+    Some(if has(&["hour", "hours", "hrs"]) {
+        "h"
+    } else if has(&["week", "weeks"]) {
+        "w"
+    } else {
+        ""
+    })
+}
+
+/// Whether a header that was not understood sounds as if its column were about lateness.
+pub fn sounds_like_a_time(header: &str) -> bool {
+    let starts = ["exten", "due", "deadline", "late", "slip", "grace", "submitted", "accommodat"];
+    words(header).iter().any(|word| starts.iter().any(|start| word.starts_with(start)))
 }
 
 /// A roster does not say which system wrote it, so the headers of all count, before the common ones.

@@ -4,23 +4,34 @@ mod columns;
 mod matching;
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use super::names::squash;
-use super::sheet::{Row, Sheet};
-use super::{SYSTEMS, Student};
+use super::sheet::{Row, Sheet, workbook};
+use super::{SYSTEMS, Standing, Student};
 use crate::diagnostic::Diagnostic;
 use crate::text::clip;
 use columns::Columns;
-pub use columns::{Header, Holds};
+pub use columns::{Header, Holds, sounds_like_a_time};
 pub use matching::{share_id, share_name};
 
 /// How far down the header may stand, below a title and the like.
 const MAX_TITLE_ROWS: usize = 30;
 
+/// The shortest word for a participant that is written without a space after it.
+const MIN_LABEL: usize = 9;
+
 pub struct Roster {
     /// Never empty.
     pub people: Vec<Person>,
+    /// The headers of its columns, in order, with what each is for.
+    pub headers: Vec<(String, Purpose)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    People,
+    Times,
+    Unknown,
 }
 
 /// One row of a roster.
@@ -30,19 +41,26 @@ pub struct Person {
     pub line: usize,
     /// The hand-in time, as it is written in the file.
     pub submitted: Option<String>,
-    /// A length of time or a new due time, as it is written in the file.
-    pub extension: Option<String>,
+    /// Each is a length of time or a new due time, as it is written in the file.
+    pub extensions: Vec<String>,
+    /// As an extension, but it may also be the usual due time.
+    pub due: Option<String>,
+    pub standing: Standing,
     pub group: Option<String>,
 }
 
 impl Roster {
-    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let sheet = Sheet::read(path)?;
-        Self::of(&sheet).map_err(|problem| problem.context(path.display()))
+    /// Of a workbook, the first sheet that lists students is read.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let Some(sheets) = workbook::sheets(bytes) else {
+            return Self::of(&Sheet::parse(bytes)?.rows);
+        };
+        let with_header = sheets.iter().find(|rows| find_header(rows).is_ok());
+        Self::of(with_header.or(sheets.first()).map_or(&[], Vec::as_slice))
     }
 
-    pub(super) fn of(sheet: &Sheet) -> Result<Self, Diagnostic> {
-        let rows = &sheet.rows[find_header(sheet)?..];
+    pub(super) fn of(rows: &[Row]) -> Result<Self, Diagnostic> {
+        let rows = &rows[find_header(rows)?..];
         let header = &rows[0];
         let columns = Columns::of(header);
         let mut people: Vec<Person> = Vec::new();
@@ -52,7 +70,16 @@ impl Roster {
             if row.cells == header.cells || is_metadata || is_footer(row) {
                 continue;
             }
-            let Some(person) = Person::read(row, &columns) else { continue };
+            let Some(person) = Person::read(row, &columns) else {
+                if columns.extensions.iter().any(|(column, _)| is_filled(row.cell(*column))) {
+                    return Err(format!(
+                        "line {} has an extension, but no id or name; add one",
+                        row.line
+                    )
+                    .into());
+                }
+                continue;
+            };
             let Some(&index) = index_by_id.get(&person.student.id) else {
                 index_by_id.insert(person.student.id.clone(), people.len());
                 people.push(person);
@@ -73,18 +100,29 @@ impl Roster {
             let problem = format!("there is nobody below the header in line {}", header.line);
             return Err(Diagnostic::new(problem));
         }
-        Ok(Self { people })
+        let purpose = |index| {
+            if columns.of_people().any(|column| column == index) {
+                Purpose::People
+            } else if columns.of_times().any(|column| column == index) {
+                Purpose::Times
+            } else {
+                Purpose::Unknown
+            }
+        };
+        let headers =
+            (0..header.cells.len()).map(|index| (header.cell(index).to_owned(), purpose(index)));
+        Ok(Self { people, headers: headers.filter(|(header, _)| !header.is_empty()).collect() })
     }
 }
 
 /// The index of the row that names the columns: the first with the most headers of ids and names.
-pub(super) fn find_header(sheet: &Sheet) -> Result<usize, Diagnostic> {
-    let Some(first) = sheet.rows.first() else { return Err("the file is empty".into()) };
+pub(super) fn find_header(rows: &[Row]) -> Result<usize, Diagnostic> {
+    let Some(first) = rows.first() else { return Err("the file is empty".into()) };
     let known = |row: &Row| {
         let columns = Columns::of(row);
         columns.ids.len() + columns.names.len()
     };
-    let counts = sheet.rows.iter().take(MAX_TITLE_ROWS).map(known).enumerate();
+    let counts = rows.iter().take(MAX_TITLE_ROWS).map(known).enumerate();
     match counts.rev().max_by_key(|(_, count)| *count) {
         Some((index, count)) if count > 0 => Ok(index),
         _ => Err(Diagnostic::new(format!(
@@ -122,11 +160,24 @@ impl Person {
         let words = columns.names.iter().flat_map(|column| row.cell(*column).split_whitespace());
         let name = Some(words.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty());
         let id = if ids.is_empty() { name.clone()? } else { ids.remove(0) };
+        let extension = |&(column, unit): &(usize, &str)| {
+            let text = text(Some(column))?;
+            Some(if text.parse::<f64>().is_ok() { text + unit } else { text })
+        };
+        let status = columns.status.map_or("", |column| row.cell(column));
+        let standing = SYSTEMS.iter().find_map(|lms| lms.read_status(status)).unwrap_or_default();
         Some(Self {
             student: Student { id, name, aliases: ids, ..Student::default() },
             line: row.line,
             submitted: text(columns.submitted),
-            extension: text(columns.extension),
+            extensions: columns
+                .extensions
+                .iter()
+                .filter_map(extension)
+                .chain(standing.extended_until.clone())
+                .collect(),
+            due: text(columns.due),
+            standing,
             group: text(columns.group),
         })
     }
@@ -134,7 +185,7 @@ impl Person {
     fn repeats(&self, other: &Self) -> bool {
         self.student == other.student
             && self.submitted == other.submitted
-            && self.extension == other.extension
+            && (&self.extensions, &self.due) == (&other.extensions, &other.due)
     }
 }
 
@@ -149,11 +200,15 @@ fn bare_id(cell: &str) -> &str {
     cell.trim_start_matches(['#', '\''])
 }
 
-/// The number of `Participant 731`.
+/// The number of `Participant 731` or `Teilnehmer/in731`.
 fn without_label(id: &str) -> &str {
-    match id.rsplit_once(char::is_whitespace) {
-        Some((_, number)) if number.parse::<u64>().is_ok() => number,
-        _ => id,
+    let label = id.trim_end_matches(|character: char| character.is_ascii_digit());
+    // A list of the instructor's own may have `s01` under the same header.
+    let is_label = label.ends_with(char::is_whitespace) || label.chars().count() >= MIN_LABEL;
+    if is_label && label.len() < id.len() && !label.ends_with(['-', '_']) {
+        &id[label.len()..]
+    } else {
+        id
     }
 }
 
@@ -162,7 +217,7 @@ mod tests {
     use super::*;
 
     fn roster(bytes: impl AsRef<[u8]>) -> Result<Roster, Diagnostic> {
-        Roster::of(&Sheet::parse(bytes.as_ref())?)
+        Roster::parse(bytes.as_ref())
     }
 
     /// `students` are (id, name).
@@ -185,8 +240,15 @@ mod tests {
         ];
         for bytes in saved {
             let people = roster(bytes).unwrap().people;
-            let read: Vec<_> =
-                people.iter().map(|one| (one.student.label(), one.extension.as_deref())).collect();
+            let read: Vec<_> = people
+                .iter()
+                .map(|one| {
+                    (
+                        one.student.label(),
+                        one.extensions.first().or(one.due.as_ref()).map(String::as_str),
+                    )
+                })
+                .collect();
             assert_eq!(read, [("Student É (007)".to_owned(), Some("2d"))]);
         }
     }

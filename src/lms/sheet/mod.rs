@@ -2,6 +2,7 @@
 
 pub mod numbers;
 mod rows;
+pub mod workbook;
 
 use std::path::Path;
 
@@ -33,13 +34,7 @@ pub struct Edit {
 
 impl Sheet {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let name = path.display();
-        let unreadable = |error| Diagnostic::new(format!("cannot read {name}: {error}"));
-        if path.metadata().map_err(unreadable)?.len() > MAX_BYTES {
-            return Err(Diagnostic::new(format!("{name} is too large to be a list of students")));
-        }
-        let bytes = std::fs::read(path).map_err(unreadable)?;
-        Self::parse(&bytes).map_err(|problem| problem.context(name))
+        Self::parse(&read_bytes(path)?).map_err(|problem| problem.context(path.display()))
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Diagnostic> {
@@ -98,6 +93,15 @@ impl Sheet {
         written.push_str(&self.text[copied..]);
         self.saved_as.encode(&written)
     }
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let name = path.display();
+    let unreadable = |error| Diagnostic::new(format!("cannot read {name}: {error}"));
+    if path.metadata().map_err(unreadable)?.len() > MAX_BYTES {
+        return Err(Diagnostic::new(format!("{name} is too large to be a list of students")));
+    }
+    std::fs::read(path).map_err(unreadable)
 }
 
 /// Keeps a spreadsheet from running the text of a cell as a formula.

@@ -11,6 +11,10 @@ pub struct Column {
     pub index: usize,
     /// The assignment's name, without what the system adds to the header.
     pub title: String,
+    /// How its grades are shown, if not as points. Then it cannot be filled in.
+    pub shown_as: Option<&'static str>,
+    /// Whether the system gives each assignment a file of its own, so that the title means nothing.
+    pub is_whole_gradebook: bool,
     pub maximum: Option<f64>,
     /// For a system that gives the maximum in each row.
     pub maximum_column: Option<usize>,
@@ -27,7 +31,9 @@ impl Column {
     }
 
     pub(super) fn is_locked(&self, row: &Row) -> bool {
-        self.changeable_column.is_some_and(|column| row.cell(column).eq_ignore_ascii_case("no"))
+        self.changeable_column.is_some_and(|column| {
+            ["no", "nein", "non"].contains(&squash(row.cell(column)).as_str())
+        })
     }
 }
 
@@ -39,7 +45,15 @@ pub fn choose(all: &[Column], header: &Row, wanted: &str) -> Result<Column, Diag
         &|column| squash(&column.title) == squash(wanted),
     ];
     for fits in rules {
-        let fitting: Vec<&Column> = all.iter().filter(|column| fits(column)).collect();
+        let (fitting, unusable): (Vec<&Column>, Vec<&Column>) =
+            all.iter().filter(|column| fits(column)).partition(|column| column.shown_as.is_none());
+        if let ([], [Column { title, shown_as: Some(kind), .. }, ..]) =
+            (&fitting[..], &unusable[..])
+        {
+            return Err(Diagnostic::new(format!(
+                "the column `{title}` holds no points, as it is shown as {kind}; show it as a score, and download the file again"
+            )));
+        }
         match fitting[..] {
             [] => {}
             [only] => return Ok(only.clone()),
@@ -51,7 +65,9 @@ pub fn choose(all: &[Column], header: &Row, wanted: &str) -> Result<Column, Diag
             }
         }
     }
-    let titles = choices(all.iter().map(|column| column.title.as_str()));
+    let titles = choices(
+        all.iter().filter(|column| column.shown_as.is_none()).map(|column| column.title.as_str()),
+    );
     Err(Diagnostic::new(format!("no column is named `{wanted}`; give --column with {titles}")))
 }
 

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::lms::names::squash;
 use crate::lms::roster::{self, Person, Roster, is_filled, share_id, share_name};
 use crate::lms::sheet::{Edit, Row, Sheet, numbers};
-use crate::lms::{IdScope, Source, Student};
+use crate::lms::{IdScope, Source, Standing, Student, Unclaimed, times};
 
 /// What a gradebook writes in place of the grade of someone who need not do the work.
 const EXCUSED: [&str; 4] = ["ex", "excused", "exempt", "exempted"];
@@ -23,10 +23,12 @@ struct Filler<'a> {
     upload: Upload,
     /// Set once some work may belong to a row that it was not matched with. Then nobody gets a 0.
     has_unplaced_work: bool,
+    /// How many grades were there already, just as they are now.
+    grades_confirmed: usize,
 }
 
 pub fn fill(export: &Export, sheet: &Sheet) -> Result<Upload, Diagnostic> {
-    let header = roster::find_header(sheet).map_err(|problem| {
+    let header = roster::find_header(&sheet.rows).map_err(|problem| {
         Diagnostic::new(format!("{problem}. The file should be {}", export.to.description()))
     })?;
     let rows = &sheet.rows[header..];
@@ -46,8 +48,10 @@ pub fn fill(export: &Export, sheet: &Sheet) -> Result<Upload, Diagnostic> {
         edits: Vec::new(),
         upload,
         has_unplaced_work: false,
+        grades_confirmed: 0,
     };
-    filler.fill(&Roster::of(sheet)?);
+    filler.fill(&Roster::of(&sheet.rows)?);
+    filler.check_column()?;
     Ok(Upload { contents: sheet.edited(filler.edits), ..filler.upload })
 }
 
@@ -56,14 +60,18 @@ fn find_column(export: &Export, rows: &[Row]) -> Result<Column, Diagnostic> {
     let (header, to) = (&rows[0], export.to);
     let all: Vec<Column> =
         (0..header.cells.len()).filter_map(|index| to.grade_column(rows, index)).collect();
-    match &all[..] {
-        [] => Err(Diagnostic::new(format!(
+    let wanted = export.column.unwrap_or(export.grades.title);
+    let is_named = |column: &Column| squash(&column.title) == squash(wanted);
+    if all.iter().all(|column| column.shown_as.is_some() && !is_named(column)) {
+        return Err(Diagnostic::new(format!(
             "no column holds points as {} writes them; check --to, or download {}",
             to.name(),
             to.description()
-        ))),
-        [only] if export.column.is_none() => Ok(only.clone()),
-        _ => column::choose(&all, header, export.column.unwrap_or(export.grades.title)),
+        )));
+    }
+    match &all[..] {
+        [only] if export.column.is_none() && only.shown_as.is_none() => Ok(only.clone()),
+        _ => column::choose(&all, header, wanted),
     }
 }
 
@@ -95,33 +103,95 @@ fn recipients<'a>(export: &'a Export) -> (Vec<Student>, Vec<&'a Grade<'a>>) {
 }
 
 impl Filler<'_> {
+    /// A gradebook's only column is taken whatever its name. It may still be another assignment's.
+    fn check_column(&mut self) -> Result<(), Diagnostic> {
+        let (title, own) = (&self.column.title, self.export.grades.title);
+        if self.export.column.is_some()
+            || self.column.is_whole_gradebook
+            || squash(title) == squash(own)
+        {
+            return Ok(());
+        }
+        let replaced =
+            self.upload.mentions.iter().filter(|mention| mention.topic == Topic::Replaced);
+        if replaced.count() > self.grades_confirmed {
+            return Err(Diagnostic::new(format!(
+                "its only column, `{title}`, is not named like “{own}” and holds other grades; if they are to be replaced, give --column `{title}`"
+            )));
+        }
+        self.upload.remark(format!(
+            "“{title}” is not named like “{own}”, and was taken as it is the only column."
+        ));
+        Ok(())
+    }
+
     fn fill(&mut self, roster: &Roster) {
         let (students, grades) = recipients(self.export);
         let mut has_row = vec![false; students.len()];
         let mut without_work = Vec::new();
         for (person, assigned) in roster.people.iter().zip(roster.assign(&students)) {
             let Some(index) = assigned else {
-                without_work.push((person, Topic::NoStudent));
+                without_work.push((person, None));
                 continue;
             };
             has_row[index] = true;
             if grades[index].has_work() {
                 self.mention_doubtful_match(person, &students[index]);
+                self.mention_standing(person, grades[index]);
                 self.give_grade(person, grades[index]);
             } else {
-                without_work.push((person, Topic::Missing));
+                without_work.push((person, Some(grades[index])));
             }
         }
         for index in (0..students.len()).filter(|index| !has_row[*index]) {
-            if grades[index].has_work() {
-                self.has_unplaced_work = true;
-                self.upload.mention(Topic::NoRow, &students[index]);
+            let topic = if !grades[index].has_work() {
+                Topic::Missing
+            } else if grades[index].student.is_anonymous {
+                Topic::Anonymous
             } else {
-                self.upload.mention(Topic::Missing, &students[index]);
-            }
+                Topic::NoRow
+            };
+            self.has_unplaced_work |= grades[index].has_work();
+            self.upload.mention(topic, &students[index]);
         }
-        for (person, topic) in without_work {
-            self.settle_absence(person, topic);
+        for (person, grade) in without_work {
+            self.settle_absence(person, grade);
+        }
+    }
+
+    /// What the gradebook knows that `grade` did not.
+    fn mention_standing(&mut self, person: &Person, grade: &Grade) {
+        let is_known = grade.student.notes.iter().any(|note| note == Standing::DRAFT);
+        if person.standing.is_draft && !is_known {
+            self.upload.mention_with(Topic::Doubt, &person.student, Standing::DRAFT);
+        }
+        if let Some(until) = person.standing.extended_until.as_ref().filter(|_| grade.has_penalty) {
+            let doubt =
+                format!("Lateness cost points, and the gradebook has an extension until {until}.");
+            self.upload.mention_with(Topic::Doubt, &person.student, &doubt);
+        }
+    }
+
+    /// Why it is not certain that someone without work has earned a 0.
+    fn doubt_about_absence(&self, person: &Person, grade: Option<&Grade>) -> Option<String> {
+        let grades = &self.export.grades;
+        let known = [&person.student].into_iter().chain(grade.map(|grade| grade.student));
+        let is_theirs =
+            |file: &&Unclaimed| known.clone().any(|student| file.may_be_work_of(student));
+        if let Some(file) = grades.unclaimed.iter().find(is_theirs) {
+            Some(format!("{} may be theirs", file.path))
+        } else if grade.map_or(grades.is_still_open, |grade| grade.is_still_open) {
+            Some("their work is not due yet".into())
+        } else if let Some(until) =
+            person.standing.extended_until.as_ref().filter(|until| !times::has_surely_passed(until))
+        {
+            Some(format!("they have an extension until {until}"))
+        } else if grade.is_some_and(|grade| grade.has_stray_mark) {
+            Some("they have a mark".into())
+        } else if person.standing.is_submitted {
+            Some("the gradebook says that they submitted".into())
+        } else {
+            self.has_unplaced_work.then(|| "some work matches no row".into())
         }
     }
 
@@ -157,7 +227,7 @@ impl Filler<'_> {
             self.upload.mention(Topic::Excused, student);
             return;
         }
-        let Some(points) = self.export.release(grade.score, student, &mut self.upload) else {
+        let Some(points) = self.export.release(grade, student, &mut self.upload) else {
             return;
         };
         let points = self.fit_to_maximum(points, row, student);
@@ -172,7 +242,8 @@ impl Filler<'_> {
     }
 
     /// Gives a 0 to a row without work, if that was asked for and is certain to be right.
-    fn settle_absence(&mut self, person: &Person, topic: Topic) {
+    fn settle_absence(&mut self, person: &Person, grade: Option<&Grade>) {
+        let topic = if grade.is_some() { Topic::Missing } else { Topic::NoStudent };
         let (row, student) = (self.row_of(person), &person.student);
         let old = self.old_grade(row).to_owned();
         let cells = &self.sheet.rows[row];
@@ -181,13 +252,16 @@ impl Filler<'_> {
         } else if is_filled(&old) {
             // A grade, an excuse or `Needs Grading`: the LMS knows more than the download did.
             self.upload.mention_with(topic, student, &old);
-        } else if self.has_unplaced_work || self.export.to.lists_as_submitted(cells) {
-            self.upload.mention(Topic::ZeroWithheld, student);
+        } else if let Some(doubt) = self.doubt_about_absence(person, grade) {
+            self.upload.mention_with(Topic::ZeroWithheld, student, &doubt);
         } else if self.column.is_locked(cells) {
             self.upload.mention(Topic::Locked, student);
         } else {
             self.set_grade(row, 0.0, student);
             self.upload.mention(Topic::Zeroed, student);
+            if person.standing.is_draft {
+                self.upload.mention_with(Topic::Doubt, student, Standing::DRAFT);
+            }
         }
     }
 
@@ -226,6 +300,7 @@ impl Filler<'_> {
     fn set_grade(&mut self, row: usize, points: f64, student: &Student) {
         let show = |points| numbers::show(points, self.uses_decimal_comma);
         let (old, new) = (numbers::parse(self.old_grade(row)).map(show), show(points));
+        self.grades_confirmed += usize::from(old.as_ref() == Some(&new));
         if let Some(old) = old.filter(|old| *old != new) {
             self.upload.mention_with(Topic::Replaced, student, &format!("{old} by {new}"));
         }

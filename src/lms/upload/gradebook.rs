@@ -9,7 +9,7 @@ pub trait Gradebook: Lms {
     /// The file to give as `--gradebook` and where to find it, to follow the word "download".
     fn description(&self) -> &'static str;
 
-    /// The column at `index`, if it holds the points of an assignment. `rows` starts with the header.
+    /// The column at `index`, if it holds the grades of an assignment. `rows` starts with the header.
     fn grade_column(&self, rows: &[Row], index: usize) -> Option<Column>;
 
     /// How to write an upload without a gradebook, or why that cannot be done.
@@ -19,11 +19,6 @@ pub trait Gradebook: Lms {
     /// those points when the instructor is told.
     fn over_maximum(&self, points: f64, maximum: f64) -> (f64, String) {
         (points, format!("of {}", numbers::show(maximum, false)))
-    }
-
-    /// Whether a student's row says that they handed in work.
-    fn lists_as_submitted(&self, _row: &Row) -> bool {
-        false
     }
 }
 

@@ -8,8 +8,15 @@ use super::outcome::{Topic, Upload};
 use crate::diagnostic::Diagnostic;
 use crate::lms::Student;
 use crate::lms::sheet::{defuse_formula, numbers};
+use crate::text::visible;
 
 pub fn write(export: &Export) -> Result<Upload, Diagnostic> {
+    if export.grades.students.iter().any(|grade| grade.has_work() && grade.student.is_anonymous) {
+        return Err(
+            "this work is anonymous; download it again once the names are shown, and grade that"
+                .into(),
+        );
+    }
     let (fields, grade_header) = layout(export).map_err(|why| {
         let gradebook = export.to.description();
         Diagnostic::new(format!("{why}; download {gradebook} and give it as --gradebook"))
@@ -23,9 +30,9 @@ pub fn write(export: &Export) -> Result<Upload, Diagnostic> {
     // Those without a grade get no row, since a blank cell would wipe the grade that they have.
     for grade in &export.grades.students {
         let student = grade.student;
-        let Some(points) = export.release(grade.score, student, &mut upload) else { continue };
-        // An id that looks like a formula can be neither written as it is nor changed.
-        if defuse_formula(&student.id) != student.id {
+        let Some(points) = export.release(grade, student, &mut upload) else { continue };
+        // An id that looks like a formula, or holds a control character, can be neither written as it is nor changed.
+        if defuse_formula(&visible(&student.id)) != student.id {
             upload.mention(Topic::NoRow, student);
             continue;
         }
@@ -68,7 +75,7 @@ fn header(fields: &[Field], grade_header: &str) -> Vec<String> {
 
 fn row(fields: &[Field], student: &Student, points: f64) -> Vec<String> {
     let cell = |field: &Field| match *field {
-        Field::Name(_) => defuse_formula(student.name.as_deref().unwrap_or_default()),
+        Field::Name(_) => defuse_formula(&visible(student.name.as_deref().unwrap_or_default())),
         Field::Id(_) => student.id.clone(),
         Field::Grade => numbers::show(points, false),
         Field::Constant { text, .. } => text.to_owned(),

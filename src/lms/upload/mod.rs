@@ -10,12 +10,12 @@ mod outcome;
 use std::path::Path;
 
 use super::sheet::Sheet;
-use super::{Source, Student};
+use super::{Source, Student, Unclaimed};
 use crate::diagnostic::Diagnostic;
 pub use column::Column;
 pub use gradebook::{Field, Gradebook, MinimalFormat, are_usernames};
-use outcome::Topic;
 pub use outcome::Upload;
+use outcome::{Mention, Topic};
 
 /// A request for an upload.
 pub struct Export<'a> {
@@ -35,6 +35,13 @@ pub struct Grades<'a> {
     pub max_score: f64,
     pub source: Source,
     pub students: Vec<Grade<'a>>,
+    pub unclaimed: &'a [Unclaimed],
+    /// Whether the usual due time is still to come.
+    pub is_still_open: bool,
+    /// What the instructor should check about the whole class.
+    pub doubts: Vec<String>,
+    /// The marks that count for nobody, each with whether it holds a score.
+    pub stray_marks: Vec<(String, bool)>,
 }
 
 pub struct Grade<'a> {
@@ -44,6 +51,11 @@ pub struct Grade<'a> {
     pub comment: Option<&'a str>,
     /// What the instructor should check before the grade goes out.
     pub doubts: &'a [String],
+    pub has_penalty: bool,
+    /// Whether their own due time is still to come.
+    pub is_still_open: bool,
+    /// Whether a marker gave them a score that does not count.
+    pub has_stray_mark: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,17 +80,26 @@ impl Export<'_> {
             None => minimal::write(self)?,
         };
         for grade in &self.grades.students {
-            for doubt in grade.doubts {
+            for doubt in grade.doubts.iter().chain(&grade.student.notes) {
                 upload.mention_with(Topic::Doubt, grade.student, doubt);
             }
+        }
+        let Grades { doubts, unclaimed, stray_marks, .. } = &self.grades;
+        let mut mention =
+            |topic, text: &String| upload.mentions.push(Mention { topic, text: text.clone() });
+        doubts.iter().for_each(|doubt| mention(Topic::Doubt, doubt));
+        unclaimed.iter().for_each(|file| mention(Topic::Unclaimed, &file.path));
+        for (mark, has_score) in stray_marks {
+            mention(if *has_score { Topic::StrayScore } else { Topic::StrayComment }, mark);
         }
         upload.mentions.sort_by_key(|mention| mention.topic);
         Ok(upload)
     }
 
     /// The points that may go out. If the score is not final, `upload` mentions the student.
-    fn release(&self, score: Score, student: &Student, upload: &mut Upload) -> Option<f64> {
-        let (topic, points) = match score {
+    fn release(&self, grade: &Grade, student: &Student, upload: &mut Upload) -> Option<f64> {
+        let (topic, points) = match grade.score {
+            Score::Final(_) | Score::SoFar(_) if grade.has_stray_mark => (Topic::Held, None),
             Score::Final(points) => return Some(points),
             Score::SoFar(points) if self.is_partial => (Topic::Partial, Some(points)),
             Score::SoFar(_) => (Topic::Manual, None),

@@ -14,7 +14,7 @@ pub struct Upload {
     pub mentions: Vec<Mention>,
 }
 
-/// A student whom the instructor is told about.
+/// A student, a file or a mark that the instructor is told about.
 pub struct Mention {
     pub topic: Topic,
     pub text: String,
@@ -31,8 +31,13 @@ pub enum Topic {
     NoStudent,
     Missing,
     Zeroed,
+    Unclaimed,
+    StrayComment,
     Doubt,
     ZeroWithheld,
+    StrayScore,
+    Held,
+    Anonymous,
     Locked,
     NoRow,
     Manual,
@@ -73,8 +78,17 @@ impl Topic {
             Topic::NoStudent => "Rows that match no submission, left as they were",
             Topic::Missing => "Handed in nothing, left as they were",
             Topic::Zeroed => "Given 0, as no submission was found",
+            Topic::Unclaimed => "Files that belong to nobody, and were not graded",
+            Topic::StrayComment => "Comments that match no student's test, and were left out",
+            Topic::StrayScore => {
+                "Marks that match no student's test; correct or remove them in marks.toml"
+            }
+            Topic::Held => "Not exported, as one of those marks is theirs",
+            Topic::Anonymous => {
+                "Not exported, as the work is anonymous; download it again once the names are shown, and grade that"
+            }
             Topic::Doubt => "Check before you upload",
-            Topic::ZeroWithheld => "Not given 0, as they may have handed in work",
+            Topic::ZeroWithheld => "Not given 0, as they may have handed in work, or may yet",
             Topic::Locked => {
                 "Not exported, as the grade is locked; unlock it and download the file again"
             }
