@@ -99,6 +99,7 @@ fn plain(text: &str) -> String {
         let squashed = squash(word);
         let month = MONTHS.iter().find(|names| names.split(' ').any(|name| name == squashed));
         let has_digit = word.contains(|c: char| c.is_ascii_digit());
+        let is_padding = FILLERS.contains(&&*squashed) || words.is_empty() && is_weekday(&squashed);
         if let Some(month) = month {
             words.push(&month[..3]);
         } else if has_digit {
@@ -110,7 +111,7 @@ fn plain(text: &str) -> String {
             });
             words.push(whole.map_or(number, |(clock, _)| clock).trim_end_matches('.'));
             words.extend(Some(half).filter(|half| !half.is_empty()));
-        } else if !FILLERS.contains(&&*squashed) && !(words.is_empty() && is_weekday(&squashed)) {
+        } else if !is_padding {
             words.push(word);
         }
     }

@@ -4,7 +4,7 @@ use crate::support::{Course, Graded, SYSTEM_PYTHON, can_import, can_use, test};
 
 #[test]
 fn a_die_may_be_rolled_in_any_way() {
-    let course = Course::of("random = 'odds'", ">>> roll(3)");
+    let course = Course::of("random = 'odds'; samples = 300", ">>> roll(3)");
     course.record("from random import *\ndef roll(n): return randint(1, n)").success();
     for roll in ["randrange(n) + 1", "int(random() * n) + 1"] {
         course.grade(&format!("from random import *\ndef roll(n): return {roll}")).passes();

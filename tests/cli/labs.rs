@@ -1,8 +1,10 @@
 //! The five labs: their references, starters, snapshots and sample submissions.
+//!
+//! What takes minutes is `#[ignore]`d, and `.ci/run` runs it in a step of its own.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -18,14 +20,18 @@ struct Verdict {
     fails: Vec<String>,
     marker: Vec<String>,
     bonus: f64,
+    /// Whether grading it takes so many runs that `cargo test` leaves it to CI.
+    slow: bool,
 }
 
-fn grade(lab: &str, submission: &Path) -> Graded {
+/// With no `tests`, all are run.
+fn grade(lab: &str, submission: &Path, tests: &[String]) -> Graded {
     Graded::by(
         gradelark()
             .arg("check")
             .arg(project("specs").join(lab))
             .arg(submission)
+            .args(tests.iter().flat_map(|test| ["--test", test]))
             .args(["--format", "json"]),
     )
 }
@@ -49,45 +55,72 @@ fn reference_and_starter(lab: &str) {
     let recorded =
         gradelark().args(["record", "--check"]).arg(project("specs").join(lab)).output().unwrap();
     assert!(recorded.status.success(), "{}{}", text(&recorded.stdout), text(&recorded.stderr));
-    let reference = grade(lab, &project(&format!("reference/{lab}/python")));
+    let reference = grade(lab, &project(&format!("reference/{lab}/python")), &[]);
     assert_eq!(
         names(&reference, |test| test["status"] != "pass" && test["status"] != "manual"),
         [""; 0]
     );
     assert_eq!((reference.exit, &reference.json["max_score"]), (0, &100.0.into()));
-    let starter = grade(lab, &project(&format!("specs/{lab}/starter")));
+    let starter = grade(lab, &project(&format!("specs/{lab}/starter")), &[]);
     let earns = |test: &Value| test["score"] != 0.0 && !test["tags"].to_string().contains("style");
     assert_eq!((starter.exit, names(&starter, earns)), (1, Vec::new()));
     assert!(tests_of(lab).iter().all(|test| test.get("hint").or(test.get("manual")).is_some()));
 }
 
-fn audit_and_bundle(lab: &str) {
-    let (spec, course) = (project("specs").join(lab).display().to_string(), Course::new(""));
-    course.run(&["audit", &spec]).success();
-    course.run(&["bundle", &spec, "--for", "students", "--out", "lab.zip"]).success();
+fn succeeds(command: &str, lab: &str, options: &[&str]) {
+    let spec = project("specs").join(lab).display().to_string();
+    Course::new("").run(&[&[command, &spec], options].concat()).success();
 }
 
-fn samples(lab: &str, kinds: &[&str], at_least: usize) {
+/// The samples in these folders, as (path, verdict).
+fn samples(lab: &str, kinds: &[&str], at_least: usize) -> Vec<(PathBuf, Verdict)> {
     let folder = project("tests/submissions").join(lab);
     let mut verdicts: BTreeMap<String, Verdict> =
         toml::from_str(&fs::read_to_string(folder.join("verdicts.toml")).unwrap()).unwrap();
-    let rubric: Vec<String> = tests_of(lab)
-        .iter()
-        .filter(|test| test.get("manual").is_some())
-        .map(|test| test["name"].as_str().unwrap().into())
-        .collect();
     let mut samples = Vec::new();
     for kind in kinds {
         for entry in fs::read_dir(folder.join(kind)).into_iter().flatten().flatten() {
             let name = format!("{kind}/{}", entry.file_name().display());
             let expected =
                 verdicts.remove(&name).unwrap_or_else(|| panic!("{name} has no verdict"));
-            samples.push((name, expected));
+            assert!(*kind == "wrong" || expected.fails.is_empty(), "{name} is not wrong");
+            samples.push((entry.path(), expected));
         }
     }
-    check_each(&samples, |(name, expected)| {
-        let graded = grade(lab, &folder.join(name));
+    assert!(samples.len() >= at_least && !verdicts.keys().any(|name| name.starts_with(kinds[0])));
+    samples
+}
+
+fn right_samples(lab: &str, slow: bool) -> Vec<(PathBuf, Verdict)> {
+    let all = samples(lab, &["right", "marker"], 6);
+    all.into_iter().filter(|(_, verdict)| verdict.slow == slow).collect()
+}
+
+fn wrong_samples(lab: &str) -> Vec<(PathBuf, Verdict)> {
+    samples(lab, &["wrong"], 10)
+}
+
+fn each_fails_its_first_test(lab: &str) {
+    let mut samples = wrong_samples(lab);
+    // The others are wrong only in a bonus test.
+    samples.retain(|(_, verdict)| !verdict.fails.is_empty());
+    check_each(&samples, |(path, expected)| {
+        let graded = grade(lab, path, &expected.fails[..1]);
+        let failed = names(&graded, |test| test["status"] == "fail");
+        assert_eq!((graded.exit, &failed[..]), (1, &expected.fails[..1]), "{}", path.display());
+    });
+}
+
+fn each_gets_its_whole_verdict(lab: &str, samples: &[(PathBuf, Verdict)]) {
+    let rubric: Vec<String> = tests_of(lab)
+        .iter()
+        .filter(|test| test.get("manual").is_some())
+        .map(|test| test["name"].as_str().unwrap().into())
+        .collect();
+    check_each(samples, |(path, expected)| {
+        let (graded, name) = (grade(lab, path, &[]), path.display());
         let found = Verdict {
+            slow: expected.slow,
             about: expected.about.clone(),
             fails: names(&graded, |test| test["status"] == "fail" && test["bonus"] == false),
             marker: names(&graded, |test| {
@@ -102,9 +135,7 @@ fn samples(lab: &str, kinds: &[&str], at_least: usize) {
         };
         assert_eq!(&found, expected, "{name}");
         assert_eq!(graded.exit, i32::from(!expected.fails.is_empty()), "{name}");
-        assert!(name.starts_with("wrong/") || expected.fails.is_empty(), "{name} is not wrong");
     });
-    assert!(samples.len() >= at_least && !verdicts.keys().any(|name| name.starts_with(kinds[0])));
 }
 
 macro_rules! labs {
@@ -116,18 +147,32 @@ macro_rules! labs {
             }
 
             #[test]
-            fn the_audit_finds_nothing_and_students_can_be_given_a_bundle() {
-                super::audit_and_bundle($lab);
+            fn students_can_be_given_a_bundle() {
+                super::succeeds("bundle", $lab, &["--for", "students", "--out", "lab.zip"]);
             }
 
             #[test]
             fn right_samples_pass() {
-                super::samples($lab, &["right", "marker"], 6);
+                super::each_gets_its_whole_verdict($lab, &super::right_samples($lab, false));
             }
 
             #[test]
-            fn wrong_samples_fail_the_tests_that_they_should() {
-                super::samples($lab, &["wrong"], 10);
+            fn wrong_samples_fail() {
+                super::each_fails_its_first_test($lab);
+            }
+
+            #[test]
+            #[ignore = "takes minutes"]
+            fn the_audit_finds_nothing() {
+                super::succeeds("audit", $lab, &[]);
+            }
+
+            #[test]
+            #[ignore = "takes minutes"]
+            fn wrong_and_slow_samples_get_their_whole_verdicts() {
+                let mut samples = super::right_samples($lab, true);
+                samples.extend(super::wrong_samples($lab));
+                super::each_gets_its_whole_verdict($lab, &samples);
             }
         }
     )*};

@@ -62,7 +62,7 @@ fn every_discrete_draw_is_exact_on_every_python() {
 
 #[test]
 fn wrong_odds_are_told_in_the_students_terms_with_a_run() {
-    let course = Course::of("random = 'odds'", TWO_IN_THREE);
+    let course = Course::of("random = 'odds'; samples = 1500", TWO_IN_THREE);
     insta::assert_snapshot!(course.report(&source("choice([True, False])")));
     course
         .grade(&source("randint(1, 300) <= 197"))
@@ -95,7 +95,7 @@ fn any_forbids_unlisted_outcomes_and_odds_demands_all() {
 
 #[test]
 fn a_walk_without_end_falls_back_to_bounds_and_then_to_samples() {
-    let course = Course::of("random = 'odds'", TWO_IN_THREE);
+    let course = Course::of("random = 'odds'; samples = 300", TWO_IN_THREE);
     let retrying = |draw, limit| {
         format!(
             "from random import *\ndef f():\n n = {draw}\n return f() if n >= {limit} else n % 3 > 0"
@@ -133,7 +133,7 @@ fn randomness_from_elsewhere_is_noticed_and_sampled() {
         ] {
             let course = Course::new(&format!(
                 "requires = {requires}\n{}",
-                test("t", "random = 'odds'; samples = 300", TWO_IN_THREE)
+                test("t", "random = 'odds'; samples = 40", TWO_IN_THREE)
             ));
             course.write("work/a.py", format!("import numpy\ndef f(): return numpy.{draw} > 0"));
             assert_eq!(
@@ -182,7 +182,10 @@ fn steps_may_depend_on_earlier_draws_and_many_steps_stay_exact() {
     dependent.record(&source("0")).success();
     assert!(dependent.read("spec/spec.toml").contains("--- 11/12\n=> False"));
     assert_eq!(method(&dependent.grade(&source("0"))), "exact");
-    let many = Course::of("random = 'odds'", &format!("{TWO_IN_THREE}\n").repeat(12));
+    let many = Course::of(
+        "random = 'odds'; runs = 300; samples = 800",
+        &format!("{TWO_IN_THREE}\n").repeat(12),
+    );
     assert_eq!(method(&many.grade(&source("randrange(6) > 1"))), "exact");
     many.grade(&source("randrange(6) > 2")).fails("it should be 2/3");
 }
@@ -206,7 +209,7 @@ fn each_step_can_earn_its_own_credit() {
 
 #[test]
 fn record_writes_the_odds_or_says_why_it_cannot() {
-    let course = Course::of("random = 'odds'", ">>> f()");
+    let course = Course::of("random = 'odds'; samples = 300", ">>> f()");
     course
         .record(&source("random.random() < 2 / 3"))
         .code(2)

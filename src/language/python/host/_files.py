@@ -1,4 +1,4 @@
-"""Watches which files a checker reads, and warns gradelark before one beside the spec is changed."""
+"""Watches which files a checker reads, and warns gradelark before it changes the spec's."""
 
 from __future__ import annotations
 

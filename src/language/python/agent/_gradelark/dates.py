@@ -63,7 +63,7 @@ def _adjust_datetime(module: Any) -> None:
     def utcnow(cls: Any) -> object:
         return cls.fromtimestamp(_time(), module.timezone.utc).replace(tzinfo=None)
 
-    # These classes refuse assignment, and subclasses in their place would show in `type` and `repr`.
+    # These classes refuse assignment, and a subclass would show in `type` and `repr`.
     for kind, method in ((module.date, today), (module.datetime, now), (module.datetime, utcnow)):
         (members,) = gc.get_referents(vars(kind))
         _replaced.append(members[method.__name__])

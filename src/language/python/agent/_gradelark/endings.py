@@ -9,7 +9,7 @@ from . import values, wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from types import FrameType
 
 FOLDER = os.getcwd()
@@ -65,8 +65,10 @@ def write_stack(frame: FrameType | None) -> None:
     while frame and len(lines) < MAX_STACK:
         code, line = frame.f_code, frame.f_lineno
         if not line:
-            ranges = getattr(code, "co_lines", tuple)()
-            line = max((each or 0 for start, _, each in ranges if start <= frame.f_lasti), default=0)
+            ranges: Iterable[tuple[int, int, int]] = getattr(code, "co_lines", tuple)()
+            line = max(
+                (each or 0 for start, _, each in ranges if start <= frame.f_lasti), default=0
+            )
         lines.append(f'File "{ascii(code.co_filename)[1:-1]}", line {line} in {code.co_name}\n')
         frame = frame.f_back
     os.write(wire.TRACE, "".join(lines).encode("ascii", "backslashreplace"))
