@@ -2,10 +2,11 @@
 
 use jiff::Timestamp;
 
-use super::Class;
 use super::overview::{self, Concern};
 use super::record::Entry;
 use super::student_grade::{State, StudentGrade};
+use super::{Class, lists};
+use crate::lms::Student;
 use crate::lms::upload::{Grade, Grades, Score};
 use crate::text::list;
 
@@ -14,13 +15,20 @@ impl Class {
         let record = &self.record;
         let stray: Vec<_> = self.stray_marks().collect();
         let grade = |(entry, grade): (&Entry, _)| {
-            let has_stray_mark =
-                stray.iter().any(|mark| mark.student == entry.student.id && mark.score.is_some());
+            let has_stray_mark = stray
+                .iter()
+                .any(|mark| mark.score.is_some() && may_mean(&mark.student, &entry.student));
             Grade { has_stray_mark, is_still_open: is_to_come(entry.due), ..for_export(grade) }
         };
         let deadline = record.settings.late.deadline(record.max_score).ok().flatten();
         let in_a_line =
             |concern: Concern| format!("{} {}", concern.text, list(&concern.names, "and"));
+        let changed = lists::changed(&record.settings, &self.store).into_iter().map(|path| {
+            format!(
+                "{} has changed since `grade` read it. If a time or an extension did, grade again.",
+                path.display()
+            )
+        });
         Grades {
             title: &record.title,
             max_score: record.max_score,
@@ -28,10 +36,20 @@ impl Class {
             students: record.entries.iter().zip(&self.grades).map(grade).collect(),
             unclaimed: &record.unclaimed,
             is_still_open: is_to_come(deadline.map(|deadline| deadline.due(None))),
-            doubts: overview::about_everyone(self).into_iter().map(in_a_line).collect(),
+            doubts: overview::about_everyone(self)
+                .into_iter()
+                .map(in_a_line)
+                .chain(changed)
+                .collect(),
             stray_marks: stray.iter().map(|mark| (mark.label(), mark.score.is_some())).collect(),
         }
     }
+}
+
+/// A mark that is written by hand may give a student's name, or another of their ids.
+fn may_mean(text: &str, student: &Student) -> bool {
+    let mut names = [&student.id].into_iter().chain(&student.name).chain(&student.aliases);
+    names.any(|name| name.to_lowercase() == text.trim().to_lowercase())
 }
 
 fn is_to_come(due: Option<Timestamp>) -> bool {

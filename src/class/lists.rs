@@ -1,9 +1,10 @@
 //! The roster and the file of extensions. A results folder keeps a copy of each, so that it can be
 //! graded again where they are not.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::record::ListUse;
+use super::settings::Settings;
 use super::store::Store;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
@@ -68,6 +69,16 @@ impl List {
         }
         usage
     }
+}
+
+/// The lists that are no longer as `grade` read them, if lateness may depend on that.
+pub fn changed<'a>(settings: &'a Settings, store: &Store) -> Vec<&'a Path> {
+    let lists = [(ROSTER, &settings.roster), (EXTENSIONS, &settings.extensions)];
+    let has_changed = |(option, path): (&str, &'a Option<PathBuf>)| {
+        let (path, copy) = (path.as_deref()?, std::fs::read(store.path(&copy_name(option))).ok()?);
+        (settings.late.due.is_some() && read_list(path).ok()? != copy).then_some(path)
+    };
+    lists.into_iter().filter_map(has_changed).collect()
 }
 
 /// For `merge`, which has only the shards' copies.

@@ -160,7 +160,10 @@ fn why_stale(mark: &Mark, test: &TestResult, submission: Hash) -> Option<String>
     if mark.submission.is_some_and(|seen| seen != submission) {
         return Some("the submission has changed since".to_owned());
     }
-    let has_other_points = mark.out_of.is_some_and(|out_of| out_of != test.points)
-        || mark.score.is_some_and(|score| score > test.points);
-    has_other_points.then(|| format!("the test is now out of {}", show_points(test.points)))
+    let points = show_points(test.points);
+    if mark.out_of.is_some_and(|out_of| out_of != test.points) {
+        return Some(format!("the test is now out of {points}"));
+    }
+    let is_too_high = mark.score.is_some_and(|score| score > test.points);
+    is_too_high.then(|| format!("the test is only out of {points}"))
 }

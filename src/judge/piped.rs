@@ -24,13 +24,15 @@ enum Reach {
     Question,
     /// Also any unfinished line.
     Unfinished,
+    /// Also any line above a read that has no prompt of its own.
+    Line,
 }
 
 /// The text matches if any way of removing the prompts makes it match.
 pub fn mismatch(expected: &Pattern, printed: &Printed, matching: &Matching) -> Option<Mismatch> {
     text::mismatch(expected, &printed.text, matching)?;
     let mut furthest = None;
-    for reach in [Reach::Plain, Reach::Question, Reach::Unfinished] {
+    for reach in [Reach::Plain, Reach::Question, Reach::Unfinished, Reach::Line] {
         let prompts = prompts(printed, reach);
         let text = without(&printed.text, &prompts);
         let mut readings = vec![(expected.clone(), Vec::new())];
@@ -86,12 +88,12 @@ fn prompt_in(text: &str, argument: &str, reach: Reach) -> Range<usize> {
         _ if is_marked(&text[unfinished..]) => unfinished,
         _ => text.len(),
     };
-    if reach == Reach::Unfinished {
+    if reach >= Reach::Unfinished {
         start = start.min(unfinished);
     }
     let above = text[..start].trim_end();
     let has_words = text[start..].chars().any(char::is_alphanumeric);
-    if reach >= Reach::Question && !has_words && is_marked(above) {
+    if reach >= Reach::Question && !has_words && (is_marked(above) || reach == Reach::Line) {
         start = line_start(above.len());
     }
     start..text.len()

@@ -30,9 +30,10 @@ impl TryFrom<toml::Value> for Now {
     type Error = &'static str;
 
     fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
-        let time = value.as_str().and_then(|text| text.trim().parse::<DateTime>().ok());
-        let time = time.filter(|time| (1971..=2200).contains(&time.year()));
-        time.and_then(|time| TimeZone::UTC.to_timestamp(time).ok())
+        let text = value.as_str().unwrap_or_default().trim();
+        let in_utc = || TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
+        let time = text.parse::<Timestamp>().ok().or_else(in_utc);
+        time.filter(|time| (1971..=2200).contains(&TimeZone::UTC.to_datetime(*time).year()))
             .map(Now)
             .ok_or("`now` is a date and time from 1971 to 2200, such as \"2031-06-01 12:00\"")
     }

@@ -290,6 +290,11 @@ fn a_mark_for_a_test_that_was_renamed_holds_back_the_grade() {
     course.run(&["grade", "spec", "class.zip", "--out", "results"]).success();
     export(&course, "canvas", &canvas_book([""; 4]), &[]).code(1).stdout(contains("s01: g"));
     assert_eq!(course.read("results/upload-canvas.csv"), canvas_book(["", "10", "", ""]));
+    course.write(
+        "results/marks.toml",
+        "format = 1\n[[mark]]\nstudent = 'S01'\ntest = 'h'\nscore = 1",
+    );
+    export(&course, "canvas", &canvas_book([""; 4]), &[]).code(1).stdout(contains("Wrote 1 grade"));
 }
 
 #[test]

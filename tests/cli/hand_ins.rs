@@ -94,6 +94,25 @@ fn the_marker_is_told_of_a_rival_to_the_file_that_failed() {
 }
 
 #[test]
+fn an_empty_or_untouched_file_beside_anything_that_may_be_work_goes_to_the_marker() {
+    let (saved_again, right) = (STARTER.replace('\n', "\r\n\r\n"), RIGHT.as_bytes());
+    let packed = zip(&[("a.py", RIGHT)]);
+    let course = class(&[
+        ("s2/a.py", b""),
+        ("s2/lab1.py", right),
+        ("s3/a.py", saved_again.as_bytes()),
+        ("s3/answer.txt", right),
+        ("s4/a.py", STARTER.as_bytes()),
+        ("s4/work.docx", b"?"),
+        ("s5/a.py", &packed),
+        ("s6/a.py", SQUARES.as_bytes()),
+        ("s6/again.zip", &packed),
+    ]);
+    course.run(&GRADE).success().stdout(contains("again.zip was not opened"));
+    assert_eq!(column(&course, "status")[..5], ["manual", "manual", "manual", "manual", "graded"]);
+}
+
+#[test]
 fn a_virtual_environment_is_skipped_under_any_name() {
     let names: Vec<String> = (0..3000).map(|number| format!("env/lib/{number}/a.py")).collect();
     let mut files: Vec<(&str, &str)> = names.iter().map(|name| (name.as_str(), "")).collect();

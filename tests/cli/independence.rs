@@ -181,3 +181,16 @@ fn a_tool_that_is_replaced_by_one_of_the_same_size_is_run_again() {
     };
     assert_eq!([score("old"), score("new")], [["0"], ["1"]]);
 }
+
+#[test]
+fn a_database_that_a_checker_opens_by_its_address_is_followed_too() {
+    let checks =
+        "import sqlite3\ndef c(student):\n sqlite3.connect('file:my%20data.db?mode=ro', uri=True)";
+    let course = class_of("[[test]]\nname = 'c'\nchecker = 'c'", &[""])
+        .with("spec/checks.py", checks)
+        .with("spec/my data.db", "");
+    grade(&course, &[]);
+    assert_eq!(grade(&course, &[])["tests"]["run"], 0);
+    course.write("spec/my data.db", "changed");
+    assert_eq!(grade(&course, &[])["tests"]["run"], 1);
+}

@@ -293,6 +293,29 @@ fn the_message_of_an_exit_counts_as_printed_or_not_whichever_matches() {
 }
 
 #[test]
+fn the_message_of_an_exit_is_recorded_although_the_status_does_not_count() {
+    for keys in [
+        "exit = 'any'",
+        "exit = 'any'; random = 'any'",
+        "exit = 'any'; prompts = false; stdin = '0'",
+    ] {
+        let course = Course::of(keys, "$ python3 a.py");
+        course.record("import sys\nsys.exit('no zero')").success();
+        course.grade("print('no zero')").passes();
+        assert_eq!(course.grade("pass").statuses(), ["fail"]);
+        let silent = Course::of(keys, "$ python3 a.py");
+        silent.record("pass").success().stdout(contains("Up to date"));
+    }
+}
+
+#[test]
+fn now_may_have_an_offset() {
+    Course::of("now = '2031-06-01T23:30:00-05:00'", ">>> time.gmtime()[2:5]\n=> (2, 4, 30)")
+        .grade("import time")
+        .passes();
+}
+
+#[test]
 fn stdin_ends_with_a_line_end() {
     Course::of("stdin = 'abc'", "$ python3 a.py\n4")
         .grade("import sys\nprint(len(sys.stdin.read()))")
@@ -318,6 +341,7 @@ fn prompts_are_ignored_under_piped_input_too() {
                 "line = input('Numbers:')",
                 "line = input()",
                 "print('Your 3 numbers?')\nline = input()",
+                "print('Enter them')\nline = input()",
                 "print('Go ', end='')\nline = input()",
             ] {
                 course.grade(&program(prompt, "Sum:")).passes();

@@ -76,8 +76,8 @@ fn a_time_is_read_whole() {
     assert_eq!(score("id,submitted\nstudent-01,3/13/26 14:12"), "3");
 }
 
-#[test]
-fn a_workbook_is_read_with_its_dates() {
+/// Its second sheet has the same rows as the first. `extension` is the inside of a cell.
+fn workbook(extension: &str) -> Vec<u8> {
     const SCHEMAS: &str = "http://schemas.openxmlformats.org";
     let text = |place, text| format!(r#"<c r="{place}" t="inlineStr"><is><t>{text}</t></is></c>"#);
     let link = |kind, target| {
@@ -87,19 +87,19 @@ fn a_workbook_is_read_with_its_dates() {
     };
     // Day 46090 is 9 March 2026.
     let sheet = format!(
-        r#"<worksheet><sheetData><row r="1">{}{}{}</row><row r="2">{}<c r="B2" s="1"><v>46090.75</v></c><c r="D2"><v>2</v></c></row></sheetData></worksheet>"#,
+        r#"<worksheet><sheetData><row r="1">{}{}{}</row><row r="2">{}<c r="B2" s="1"><v>46090.75</v></c><c r="D2">{extension}</c></row></sheetData></worksheet>"#,
         text("A1", "id"),
         text("B1", "submitted"),
         text("D1", "extension"),
         text("A2", "student-01")
     );
-    let workbook = zip(&[
+    zip(&[
         ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
         ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/sheet1.xml")),
         (
             "xl/workbook.xml",
             format!(
-                r#"<workbook xmlns:r="{SCHEMAS}/officeDocument/2006/relationships"><sheets><sheet name="A" sheetId="1" r:id="r1"/></sheets></workbook>"#
+                r#"<workbook xmlns:r="{SCHEMAS}/officeDocument/2006/relationships"><sheets><sheet name="A" sheetId="1" r:id="r1"/><sheet name="B" sheetId="2" r:id="r1"/></sheets></workbook>"#
             ),
         ),
         (
@@ -108,10 +108,27 @@ fn a_workbook_is_read_with_its_dates() {
                 .into(),
         ),
         ("xl/worksheets/sheet1.xml", sheet),
-    ]);
-    let course = class("").with("roster.xlsx", workbook);
-    grade(&course, &[&RULES[..7], &["roster.xlsx"]].concat());
+    ])
+}
+
+#[test]
+fn a_workbook_is_read_with_its_dates_and_what_is_not_read_is_named() {
+    let course = class("").with("roster.xlsx", workbook("<f>1+1</f><v>2</v>"));
+    let summary = grade(&course, &[&RULES[..7], &["roster.xlsx"]].concat());
     assert_eq!(column(&course, "score"), ["9"]);
+    assert!(concern(&summary, "lateness").to_string().contains("extension (on another sheet)"));
+    course.write("roster.xlsx", workbook("<f>1+1</f><v/>"));
+    course.run(&GRADE).code(2).stderr(contains("`=1+1`"));
+}
+
+#[test]
+fn export_says_that_the_extensions_have_changed_since() {
+    let course = class(&format!("id,submitted,extension\nstudent-01,{LATE},"));
+    grade(&course, &RULES);
+    let export = ["export", "out", "--to", "brightspace"];
+    course.run(&export).stdout(contains("has changed").not());
+    course.write("roster.csv", course.read("roster.csv") + "3");
+    course.run(&export).stdout(contains("roster.csv has changed since"));
 }
 
 #[test]

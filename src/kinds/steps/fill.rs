@@ -6,7 +6,7 @@ use super::recordable::{Fill, Objection, can_go_on, objection};
 use super::run::{StepRunner, ignores_piped_prompts};
 use super::{outcomes, surroundings};
 use crate::fault::Fault;
-use crate::judge::{StepRun, looks_prompted, recorded_prompts};
+use crate::judge::{Difference, StepRun, looks_prompted, recorded_prompts};
 use crate::kinds::recording::Recorder;
 use crate::kinds::{Finding, Overwrite, RefusalKind, Test};
 use crate::random::RandomSource;
@@ -89,13 +89,20 @@ pub fn fill_in(
 fn seeded_fills(runner: &mut StepRunner, steps: &[Step]) -> Result<Vec<Fill>, Fault> {
     let test = runner.test;
     let seeded = RandomSource::seeded(&test.run);
-    let (runs, random) = runner.run(steps, &seeded, can_go_on)?;
+    let (mut runs, random) = runner.run(steps, &seeded, can_go_on)?;
     if !random.draws.is_empty() && test.run.seed.is_none() {
         return Ok(vec![Fill::Refuse(Objection {
             kind: RefusalKind::DrawsAtRandom,
             why: "the reference draws random numbers in this test, so a transcript would fail right programs that draw differently".into(),
             mend: "compare outcomes with `random = \"odds\"` or `random = \"any\"`, or write out `seed = 1` to demand these very draws",
         })]);
+    }
+    // Under `exit = "any"`, a step with nothing written under it fits any `sys.exit("why")`.
+    let is_unwritten = |step: &Step, run: &StepRun| {
+        step.bare && run.seen.printed.iter().any(|printed| !printed.exit_message.is_empty())
+    };
+    for (_, run) in steps.iter().zip(&mut runs).filter(|(step, run)| is_unwritten(step, run)) {
+        run.difference.get_or_insert(Difference::Ending);
     }
     let (mut again, mut by_line) = (Vec::new(), Vec::new());
     if runs.iter().any(|run| run.difference.is_some()) {
@@ -113,7 +120,9 @@ fn seeded_fills(runner: &mut StepRunner, steps: &[Step]) -> Result<Vec<Fill>, Fa
     let explainer = runner.explainer();
     let decide = |(index, run): (usize, &StepRun)| {
         let by_line = by_line.get(index).filter(|other: &&StepRun| written(other) == written(run));
-        if run.difference.is_none() || by_line.is_some_and(|run| run.difference.is_none()) {
+        let fits_by_line = by_line
+            .is_some_and(|run| run.difference.is_none() && !is_unwritten(&steps[index], run));
+        if run.difference.is_none() || fits_by_line {
             return Fill::Keep;
         }
         let (steps, lines) = (&steps[..=index], written(run));

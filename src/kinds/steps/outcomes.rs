@@ -13,7 +13,7 @@ use crate::kinds::Test;
 use crate::observation::Observation;
 use crate::random::RandomSource;
 use crate::result::Status;
-use crate::spec::{Mode, Random};
+use crate::spec::{Exit, Mode, Random};
 use crate::transcript::{Outcome, Step, Transcript, write};
 
 const MAX_OUTCOMES: usize = 500;
@@ -24,11 +24,16 @@ pub fn fills(runner: &mut StepRunner, steps: &[Step]) -> Result<Vec<Fill>, Fault
     let mut fills = Vec::new();
     for index in 0..steps.len() {
         let verdict = odds::judge_range(runner, steps, index..index + 1)?;
-        if verdict.status == Status::Pass {
+        let has_passed = verdict.status == Status::Pass;
+        // Under `exit = "any"`, a step with nothing written under it fits any `sys.exit("why")`.
+        let may_be_unwritten = steps[index].bare && runner.test.matching.exit == Exit::Any;
+        if has_passed && !may_be_unwritten {
             fills.push(Fill::Keep);
             continue;
         }
         match discover(runner, &steps[..=index])? {
+            Ok(lines) if has_passed && lines.is_empty() => fills.push(Fill::Keep),
+            Err(_) if has_passed => fills.push(Fill::Keep),
             Ok(lines) => fills.push(Fill::Write(lines, Box::new(verdict))),
             Err(objection) => {
                 fills.push(Fill::Refuse(objection));

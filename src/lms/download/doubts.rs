@@ -9,33 +9,48 @@ const MOST_NAMED: usize = 3;
 /// Why a score for these files might be no score for the student's work.
 pub fn obstacle(work: &Submission, wanted: &[String], starter: &Submission) -> Option<Diagnostic> {
     let own = |file: &String| work.resolve(file).filter(|path| work.is_own(path));
-    if wanted.iter().all(|file| own(file).is_none()) {
-        let may_hold_work =
-            |path: &&str| is_archive(path) || is_document(path) || is_source(wanted, path);
-        let others: Vec<&str> = work.own_files().filter(may_hold_work).collect();
-        let problem = format!("there is no {}, but it may be in {}", wanted[0], some_of(&others));
-        return (!others.is_empty()).then(|| problem.into());
+    let is_untouched = |path: &str| {
+        let (own, given) = (code(work, path), code(starter, path));
+        own.is_empty() || own == given
+    };
+    let graded: Vec<&str> = wanted.iter().filter_map(own).collect();
+    if let Some(path) = graded.iter().find(|path| is_disguised(work, path)) {
+        return Some(
+            format!("{path} is not code, but a document or an archive under that name").into(),
+        );
     }
-    let text = |files: &Submission, file: &str| {
-        Some(files.source(files.resolve(file)?)?.trim().to_owned())
-    };
-    let is_untouched = |file: &String| {
-        text(work, file).is_some_and(|own| own.is_empty() || Some(own) == text(starter, file))
-    };
     if let Some((rival, file)) = work.rivals.iter().find(|(_, file)| is_untouched(file)) {
         return Some(
             format!("{file} is the untouched starter, and the work may be in {rival}").into(),
         );
     }
-    let archives: Vec<&str> =
-        work.own_files().filter(|path| is_archive(path) && !starter.is_own(path)).collect();
-    let is_all_untouched = wanted.iter().all(|file| own(file).is_none() || is_untouched(file));
-    let problem = format!(
-        "{} is the untouched starter, and the work may be in {}",
-        wanted[0],
-        some_of(&archives)
-    );
-    (is_all_untouched && !archives.is_empty()).then(|| problem.into())
+    if !graded.iter().all(|path| is_untouched(path)) {
+        return None;
+    }
+    let may_hold_work = |path: &&str| {
+        let is_text = is_source(wanted, path) || path.to_lowercase().ends_with(".txt");
+        (is_archive(path) || is_document(path)) && !starter.is_own(path)
+            || is_text && !is_untouched(path)
+    };
+    let others: Vec<&str> = work.own_files().filter(may_hold_work).collect();
+    let (file, places) = (&wanted[0], some_of(&others));
+    let problem = if graded.is_empty() {
+        format!("there is no {file}, but it may be in {places}")
+    } else {
+        format!("{file} is the untouched starter, and the work may be in {places}")
+    };
+    (!others.is_empty()).then(|| problem.into())
+}
+
+/// The words of a file, which stay the same when an editor saves it with other spacing.
+fn code(files: &Submission, path: &str) -> String {
+    files.source(path).unwrap_or_default().split_whitespace().collect()
+}
+
+fn is_disguised(work: &Submission, path: &str) -> bool {
+    const SIGNATURES: [&str; 3] = ["PK\x03\x04", "%PDF-", "{\\rtf"];
+    let text = work.source(path).filter(|_| !is_archive(path) && !is_document(path));
+    text.is_some_and(|text| SIGNATURES.iter().any(|signature| text.starts_with(signature)))
 }
 
 /// What the instructor should know of work that was graded. Other versions matter only if it `has_failed`.
@@ -45,7 +60,13 @@ pub fn doubts_about(work: &Submission, has_failed: bool) -> Vec<String> {
     let rivals = rivals.map(|(rival, wanted)| {
         format!("{wanted} was graded, but {rival} may be another version of it.")
     });
-    renamed.chain(rivals).collect()
+    let archives = work
+        .own_files()
+        .filter(|path| has_failed && is_archive(path) && !work.is_wanted(path))
+        .take(MOST_NAMED);
+    let archives =
+        archives.map(|path| format!("{path} was not opened, and may hold another version."));
+    renamed.chain(rivals).chain(archives).collect()
 }
 
 fn some_of(paths: &[&str]) -> String {

@@ -174,8 +174,20 @@ fn extension_unit(header: &str) -> Option<&'static str> {
 
 /// Whether a header that was not understood sounds as if its column were about lateness.
 pub fn sounds_like_a_time(header: &str) -> bool {
-    let starts = ["exten", "due", "deadline", "late", "slip", "grace", "submitted", "accommodat"];
-    words(header).iter().any(|word| starts.iter().any(|start| word.starts_with(start)))
+    let starts = [
+        "exten",
+        "due",
+        "deadline",
+        "late",
+        "slip",
+        "grace",
+        "submitted",
+        "accommodat",
+        "timestamp",
+    ];
+    words(header)
+        .iter()
+        .any(|word| word == "ext" || starts.iter().any(|start| word.starts_with(start)))
 }
 
 /// A roster does not say which system wrote it, so the headers of all count, before the common ones.

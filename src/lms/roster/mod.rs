@@ -55,8 +55,16 @@ impl Roster {
         let Some(sheets) = workbook::sheets(bytes) else {
             return Self::of(&Sheet::parse(bytes)?.rows);
         };
-        let with_header = sheets.iter().find(|rows| find_header(rows).is_ok());
-        Self::of(with_header.or(sheets.first()).map_or(&[], Vec::as_slice))
+        let first = sheets.iter().position(|rows| find_header(rows).is_ok()).unwrap_or(0);
+        let mut roster = Self::of(sheets.get(first).map_or(&[], Vec::as_slice))?;
+        for rows in sheets.iter().skip(first + 1) {
+            let header = find_header(rows).map_or(&[][..], |line| &rows[line].cells);
+            let times = header.iter().filter(|cell| sounds_like_a_time(cell));
+            roster
+                .headers
+                .extend(times.map(|cell| (format!("{cell} (on another sheet)"), Purpose::Unknown)));
+        }
+        Ok(roster)
     }
 
     pub(super) fn of(rows: &[Row]) -> Result<Self, Diagnostic> {

@@ -23,8 +23,13 @@ pub fn sheets(bytes: &[u8]) -> Option<Vec<Vec<Row>>> {
             reader => reader.ok()?,
         };
         let mut rows: Vec<Row> = Vec::new();
-        while let Some(cell) = reader.next_cell().ok()? {
-            let ((row, column), text) = (cell.get_position(), text(cell.get_value()));
+        while let Some(cell) = reader.next_cell_with_formula().ok()? {
+            let (row, column) = cell.pos;
+            let text = match cell.formula {
+                // A program that writes a formula need not work it out. That is no empty cell.
+                Some(formula) if cell.value == DataRef::Empty => format!("={formula}"),
+                _ => text(&cell.value),
+            };
             let (line, column) = (row as usize + 1, column as usize);
             if text.trim().is_empty() || column >= MAX_COLUMNS {
                 continue;
@@ -58,6 +63,7 @@ fn text(value: &DataRef) -> String {
             format!("{}m", (length.as_f64() * 1440.0).round())
         }
         DataRef::DateTime(time) => match time.to_ymd_hms_milli() {
+            (..1900, _, _, hour, minute, _, _) => format!("{hour:02}:{minute:02}"),
             (year, month, day, 0, 0, 0, _) => format!("{year:04}-{month:02}-{day:02}"),
             (year, month, day, hour, minute, second, _) => {
                 format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")

@@ -64,7 +64,12 @@ class Watcher:
         if event == "open":
             self._note(arguments[0], is_changed=bool(arguments[2] & (os.O_WRONLY | os.O_RDWR)))
         elif event == "sqlite3.connect":
-            self._note(arguments[0], is_changed=True)
+            name = os.fsdecode(arguments[0])
+            if name.startswith("file:"):
+                from urllib.parse import unquote, urlsplit
+
+                name = unquote(urlsplit(name).path)
+            self._note(name, is_changed=True)
         elif event == "os.mkdir":
             self._note(arguments[0], is_changed=not os.path.exists(arguments[0]))
         elif event in CHANGES:
