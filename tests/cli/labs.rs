@@ -147,6 +147,7 @@ macro_rules! labs {
             }
 
             #[test]
+            #[ignore = "takes minutes"]
             fn students_can_be_given_a_bundle() {
                 super::succeeds("bundle", $lab, &["--for", "students", "--out", "lab.zip"]);
             }

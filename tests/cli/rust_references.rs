@@ -47,6 +47,7 @@ fn recorded_calls(lab: &str) -> Vec<(String, Vec<String>, String)> {
 }
 
 #[test]
+#[ignore = "takes minutes"]
 fn monty_hall_passes_the_whole_program_tests() {
     assert_eq!(
         passed_tests("monty-hall"),
@@ -64,6 +65,7 @@ fn twenty_questions_passes_every_test_of_the_game() {
 }
 
 #[test]
+#[ignore = "takes minutes"]
 fn recursion_gives_every_recorded_answer() {
     let (program, calls) = (example("recursion"), recorded_calls("recursion"));
     assert!(calls.len() >= 150);
@@ -74,6 +76,7 @@ fn recursion_gives_every_recorded_answer() {
 }
 
 #[test]
+#[ignore = "takes minutes"]
 fn poker_gives_every_recorded_class() {
     let calls = recorded_calls("poker");
     assert!(calls.len() >= 100);

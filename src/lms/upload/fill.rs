@@ -116,7 +116,7 @@ impl Filler<'_> {
             self.upload.mentions.iter().filter(|mention| mention.topic == Topic::Replaced);
         if replaced.count() > self.grades_confirmed {
             return Err(Diagnostic::new(format!(
-                "its only column, `{title}`, is not named like “{own}” and holds other grades; if they are to be replaced, give --column `{title}`"
+                "its only column, `{title}`, is not named like “{own}” and holds other grades; if they are to be replaced, name it with --column"
             )));
         }
         self.upload.remark(format!(
