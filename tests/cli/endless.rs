@@ -11,6 +11,10 @@ fn a_loop_that_cannot_end_fails_without_using_up_its_time() {
         "while n != 0:\n        total = total + abs(n) % 10\n        n = -abs(n) // 10",
         "low, high = 0, 1\n    while low < high:\n        low = middle(low, high)",
         "while n:\n        for item in [1, 2]:\n            total *= item",
+        "while n > 0: n += 1",
+        "while n != total:\n        n -= 2",
+        "i, items, text = 0, [], ''\n    while i < n:\n        items.append(i)\n        text += 'ab'[i]",
+        "while n:\n        try: return int('x')\n        except ValueError: pass",
     ];
     let (mut spec, mut source) =
         (String::new(), "def middle(a, b): return (a + b) // 2\n".to_owned());
@@ -20,7 +24,7 @@ fn a_loop_that_cannot_end_fails_without_using_up_its_time() {
     }
     for (_, python) in [&PYTHONS[0], &PYTHONS[PYTHONS.len() - 1]] {
         let graded = Course::new(&spec).under(python).grade(&source);
-        assert_eq!(graded.statuses(), ["fail"; 4]);
+        assert_eq!(graded.statuses(), ["fail"; 8]);
         assert!(graded.message().contains("line 3"), "{}", graded.message());
     }
 }
@@ -52,10 +56,22 @@ def in_a_total(n=0):
     while True:
         n += 1
         if n > 1_500_000: break
+def in_a_bound(n=1, bound=0):
+    while n > bound:
+        n += 1
+        bound += 1.000001
+def in_a_list(items=[]):
+    same = items
+    while len(same) < 1_000_000: items.append(0)
+def in_two_directions(n=0):
+    while n > -1_000_000:
+        n += 1
+        n -= 2
 ";
-    let calls = ["a_global", "an_object", "an_iterator", "the_clock", "an_outer_loop", "a_total"];
-    let tests = calls.map(|name| test(name, "time = '20s'", &format!(">>> in_{name}()")));
+    let calls = source.lines().filter_map(|line| line.strip_prefix("def in_")?.split('(').next());
+    let tests: String =
+        calls.map(|name| test(name, "time = '20s'", &format!(">>> in_{name}()"))).collect();
     for (_, python) in [&PYTHONS[0], &PYTHONS[PYTHONS.len() - 1]] {
-        Course::new(&tests.concat()).under(python).grade(source).passes();
+        Course::new(&tests).under(python).grade(source).passes();
     }
 }

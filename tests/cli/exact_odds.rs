@@ -34,6 +34,7 @@ fn floats_and_retry_loops_are_exact_on_every_python() {
         "return random() < 0.3",
         "return 0.7 <= 1 - random() and isinstance(random(), float)",
         "r = random()\nreturn type(r) is float and r < 0.05 or r > 0.75",
+        "type = 'coin'\ntry: return int(type)\nexcept ValueError: return random() < 0.3",
         "return uniform(-5, 5) > 2",
         "return int(random() * 10) in (1, 5, 9)",
         "return math.floor(uniform(1, 11)) > 7",
@@ -50,7 +51,7 @@ fn floats_and_retry_loops_are_exact_on_every_python() {
         "seen = []\nwhile len(seen) < 2:\n    d = randrange(5)\n    if d not in seen: seen.append(d)\nreturn max(seen) < 3",
     ];
     for (_, python) in [&PYTHONS[0], &PYTHONS[PYTHONS.len() - 1]] {
-        assert_eq!(methods(python, ["3/10", "7/10"], &bodies), ["exact"; 17], "{python}");
+        assert_eq!(methods(python, ["3/10", "7/10"], &bodies), ["exact"; 18], "{python}");
     }
 }
 
@@ -72,8 +73,12 @@ fn a_float_that_cannot_be_followed_is_sampled_as_an_ordinary_one() {
         "return json.loads(json.dumps(random())) < 0.5",
         "state = getstate()\nr = randrange(2)\nsetstate(state)\nreturn r + randrange(2) == 2",
         "return random() + 1e17 > 1e17 or randrange(2) == 0",
+        "r = random()\nreturn r < 0.4 or float in map(type, [r]) and r > 0.9",
+        "kind = type\nr = random()\nreturn r < [0.45, 0.5][kind(r) is float]",
+        "r = random()\nreturn r < 0.4 or eval('type(r)') is float and r > 0.9",
+        "r = random()\ntry: return float.__gt__(r, 0.9) or r < 0.4\nexcept TypeError: return r < 0.4",
     ];
-    assert_eq!(methods(&PYTHON, ["1/2", "1/2"], &bodies), ["sampled"; 6]);
+    assert_eq!(methods(&PYTHON, ["1/2", "1/2"], &bodies), ["sampled"; 10]);
 }
 
 #[test]

@@ -117,7 +117,8 @@ impl<'t> Exploration<'t> {
                 let (again, ended) = trial.run(&ordinary)?;
                 let is_same =
                     again.as_ref().ok().is_none_or(|again| run.as_ref().ok() == Some(again));
-                if !is_same || ended.all_draws().has_followed_float {
+                let draws = ended.all_draws();
+                if !is_same || draws.has_followed_float || draws.unlisted {
                     return Ok(Walked::LostAFloat);
                 }
                 run = again;

@@ -10,6 +10,7 @@ import sys
 
 from . import states, wire
 from .endings import FOLDER
+from .inert import Inert
 from .internals import ast, signal
 from .loader import compile_whole
 from .syntax import names_in, nodes
@@ -30,12 +31,12 @@ _trees: dict[str, Any] = {}
 class _Loop:
     def __init__(self, frame: FrameType, node: Any) -> None:
         self.frame, self.first, self.last = frame, node.lineno, node.body[-1].end_lineno
-        self.totals = _totals(node)
-        self.names = sorted(names_in(node) - self.totals)
+        self.inert = Inert(node, frame)
+        self.names = sorted(names_in(node) - self.inert.names)
         self.seen: set[tuple[int, int]] = set()
 
     def has_come_back(self) -> bool:
-        if any(type(self.frame.f_locals[name]) not in (int, float) for name in self.totals):
+        if not self.inert.keep_their_types(self.frame):
             raise states.Unknown
         state = states.State(may_draw=False)
         state.add_variables(self.frame, self.names)
@@ -61,6 +62,8 @@ def _trace(frames: list[FrameType], loops: list[_Loop]) -> None:
         events += 1
         for loop in [each for each in loops if each.frame is frame]:
             try:
+                if event == "exception":
+                    continue  # The next line shows whether the loop has caught it.
                 if event != "line" or not loop.first <= frame.f_lineno <= loop.last:
                     loops.remove(loop)
                 elif frame.f_lineno == loop.first and loop.has_come_back():
@@ -110,18 +113,3 @@ def _can_be_watched(node: Any) -> bool:
         or (isinstance(each, COMPREHENSIONS) and each.lineno == node.lineno)
         for each in nodes(node)
     )
-
-
-def _totals(loop: Any) -> set[str]:
-    """The variables that it only adds to or multiplies, which therefore decide nothing."""
-    updates = []
-    for each in nodes(loop):
-        if isinstance(each, ast.AugAssign) and type(each.op) in (ast.Add, ast.Sub, ast.Mult):
-            updates.append(each.target)
-        elif isinstance(each, ast.Assign) and isinstance(each.value, ast.BinOp):
-            target, left = each.targets[0], each.value.left
-            is_same = getattr(target, "id", 0) == getattr(left, "id", 1) and len(each.targets) == 1
-            is_simple = type(each.value.op) in (ast.Add, ast.Sub, ast.Mult)
-            updates += [target, left] if is_same and is_simple else []
-    variables = [each for each in nodes(loop) if isinstance(each, ast.Name)]
-    return {each.id for each in variables} - {each.id for each in variables if each not in updates}

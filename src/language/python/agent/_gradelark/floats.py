@@ -22,6 +22,7 @@ ROUNDING = 1e-12
 MAX_OFFSET = 1e6
 POINTS = 2**53
 
+are_followed = True
 _count = 0
 
 
@@ -61,10 +62,15 @@ class Followed:
 def draw() -> Any:
     global _count
     _count += 1
-    point = draws.begin_float(_count)
+    point = draws.begin_float(_count) if are_followed else None
     if point is None:
         return draws.uniform()
     return point / POINTS if point else Followed(Range(_count), 1.0, 0.0)
+
+
+def lose_all() -> None:
+    if _count:
+        draws.mark_unlisted()
 
 
 def _middle(value: Followed) -> float:
