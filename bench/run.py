@@ -1,7 +1,7 @@
 """Times gradelark beside other graders on the same work, and prints a Markdown table.
 
-The peers are installed from PyPI, and run offline. Exits with 1 if a tool fails or the tools
-disagree on any score.
+The peers are installed from PyPI and npm, and run offline. Exits with 1 if a tool fails or the
+tools disagree on any score.
 
 For a quick trial: --students 4 --large-class 4 --repeats 1
 """
@@ -22,6 +22,7 @@ from marking import time_saves
 from peers import Peers
 from processes import BenchmarkError
 
+import similarity
 from report import Row, core_count, render
 
 REPOSITORY = Path(__file__).resolve().parent.parent
@@ -40,6 +41,7 @@ ROWS = [
     "regrade",
     "scale",
     "marking",
+    "similar",
 ]
 
 
@@ -74,6 +76,13 @@ def measure(comparisons: Comparisons, options: argparse.Namespace) -> list[Row]:
         "regrade": lambda: comparisons.regrade(options.large_class),
         "scale": lambda: comparisons.scale(options.large_class),
         "marking": lambda: time_saves(comparisons.gradelark, options.large_class * 3),
+        "similar": lambda: similarity.compare(
+            comparisons.gradelark.binary,
+            options.work,
+            comparisons.scratch,
+            options.large_class,
+            options.repeats,
+        ),
     }
     rows = []
     for name in options.only:
@@ -108,7 +117,7 @@ def parse_options() -> argparse.Namespace:
         ("--repeats", 5, "runs of each tool; the slowest get fewer, as the table says"),
         ("--jobs", core_count(), "submissions at once, for every tool"),
         ("--students", 100, "the class for all rows but the large ones"),
-        ("--large-class", 1000, "the class for regrade; marking takes 3 times as many, scale 10"),
+        ("--large-class", 1000, "for regrade and similar; marking takes 3 times as many, scale 10"),
     ]:
         add(
             name,

@@ -28,6 +28,7 @@ mod report;
 mod result;
 mod review;
 mod sandbox;
+mod similarity;
 mod spec;
 mod submission;
 #[cfg(test)]

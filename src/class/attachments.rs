@@ -28,13 +28,13 @@ pub struct Attachment {
 }
 
 #[derive(Default)]
-pub struct Kept<'a> {
+pub struct KeptFiles<'a> {
     /// Every file. One that is not kept as text is `None`.
     pub texts: BTreeMap<String, Option<String>>,
     pub others: Vec<(String, Attachment, &'a [u8])>,
 }
 
-pub fn keep(submission: &Submission) -> Kept<'_> {
+pub fn keep(submission: &Submission) -> KeptFiles<'_> {
     let own = submission.own_files().map(|path| (path.to_owned(), &submission.files[path]));
     let outside = submission
         .documents_outside
@@ -43,7 +43,7 @@ pub fn keep(submission: &Submission) -> Kept<'_> {
     let mut files: Vec<_> = own.chain(outside).collect();
     // The smallest come first, so that one large file does not crowd out the others.
     files.sort_by_key(|(_, contents)| contents.len());
-    let (mut kept, mut room) = (Kept::default(), MAX_TEXT_BYTES);
+    let (mut kept, mut room) = (KeptFiles::default(), MAX_TEXT_BYTES);
     for (path, contents) in files {
         let starts =
             |at: usize, magic| contents.get(at..).is_some_and(|rest| rest.starts_with(magic));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::ZonedDateTime;
 
-use super::attempts::{Hand, Ledger};
+use super::attempts::{Ledger, Submitter};
 use super::late::{Deadline, Lateness};
 use super::lists::List;
 use super::record::Entry;
@@ -25,17 +25,19 @@ pub struct Lists<'a> {
     pub extensions: Option<&'a List>,
 }
 
-/// Those of `hands` come first, in their order, and then those who handed in nothing.
+/// Those of `submitters` come first, in their order, and then those who handed in nothing.
 /// `choice` says which attempt counts, and whether the download is added to earlier ones.
 pub fn entries(
-    hands: &[Hand],
+    submitters: &[Submitter],
     ledger: &mut Ledger,
     Lists { absent, deadline, roster, extensions }: Lists,
     choice: (Counted, bool),
 ) -> Result<Vec<Entry>, Diagnostic> {
-    let with_work = BTreeSet::from_iter(hands.iter().map(|hand| &hand.student.id));
+    let with_work = BTreeSet::from_iter(submitters.iter().map(|submitter| &submitter.student.id));
     let absent = absent.iter().filter(|student| !with_work.contains(&student.id));
-    let students = Vec::from_iter(hands.iter().map(|hand| &hand.student).chain(absent).cloned());
+    let students = Vec::from_iter(
+        submitters.iter().map(|submitter| &submitter.student).chain(absent).cloned(),
+    );
     let mut enrolment =
         Enrolment { students, deadline, own_dues: BTreeMap::new(), listed_times: BTreeMap::new() };
     if let Some(roster) = roster {
@@ -56,8 +58,9 @@ pub fn entries(
             due,
             attempts: Vec::new(),
         };
-        let Some(hand) = hands.get(index) else { return entry };
-        let (attempts, notes) = hand.attempts(ledger, listed_times.get(&index).copied(), choice);
+        let Some(submitter) = submitters.get(index) else { return entry };
+        let (attempts, notes) =
+            submitter.attempts(ledger, listed_times.get(&index).copied(), choice);
         (entry.has_work, entry.attempts) = (true, attempts);
         entry.student.notes.extend(notes);
         for attempt in &mut entry.attempts {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::attachments::{self, hash_of};
-use super::attempts::{Hand, restore};
+use super::attempts::{Submitter, restore};
 use super::dependencies::Digests;
 use super::line::waived;
 use super::marks::Marks;
@@ -26,7 +26,7 @@ pub struct Grading<'a> {
     pub assignment: &'a Assignment,
     pub download: &'a Download,
     /// Those who have work, and their entries in the same order.
-    pub hands: &'a [Hand],
+    pub submitters: &'a [Submitter],
     pub entries: &'a [Entry],
     pub store: &'a Store,
     pub launch: &'a Launch,
@@ -103,7 +103,7 @@ pub fn describe_tests(assignment: &Assignment, launch: &Launch) -> Result<Vec<Te
 }
 
 impl Grading<'_> {
-    /// `students` are indexes in `hands`. `on_graded` is called after each.
+    /// `students` are indexes in `submitters`. `on_graded` is called after each.
     pub fn run(
         &self,
         students: &[usize],
@@ -122,13 +122,13 @@ impl Grading<'_> {
 
     /// An attempt that cannot count is graded once, when it is first seen.
     pub fn plan(&self, index: usize) -> Plans {
-        let (hand, spec) = (&self.hands[index], &self.assignment.spec);
-        let (id, all) = (&hand.student.id, &self.entries[index].attempts);
+        let (submitter, spec) = (&self.submitters[index], &self.assignment.spec);
+        let (id, all) = (&submitter.student.id, &self.entries[index].attempts);
         let latest = all.iter().find(|it| it.is_latest).expect("one is the latest").work;
         let others = BTreeSet::from_iter(all.iter().map(|it| it.work).filter(|it| *it != latest));
         let is_in_place = self.store.graded(id).is_some_and(|old| old.submission == latest);
         let plan = |work: Hash| {
-            let (old, source) = (self.store.attempt(id, work), hand.source_of(work));
+            let (old, source) = (self.store.attempt(id, work), submitter.source_of(work));
             let may_count = all.iter().any(|attempt| attempt.work == work && attempt.may_count);
             if !may_count && (old.is_some() || source.is_none()) {
                 return None;
@@ -213,7 +213,7 @@ impl Grading<'_> {
 
     fn grade(&self, lane: &mut Lane, index: usize) -> Result<Tally, Fault> {
         check_interrupt()?;
-        let (plans, id) = (self.plan(index), &self.hands[index].student.id);
+        let (plans, id) = (self.plan(index), &self.submitters[index].student.id);
         let mut tally = plans.tally();
         if plans.is_done() {
             return Ok(tally);

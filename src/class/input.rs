@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::attempts::{self, Hand, Ledger};
+use super::attempts::{self, Ledger, Submitter};
 use super::enrol::{self, Lists};
 use super::grading::describe_tests;
 use super::lists::{EXTENSIONS, List, ROSTER};
@@ -17,7 +17,7 @@ use crate::lms::{Download, Source, Student};
 
 pub struct Input {
     pub download: Download,
-    pub hands: Vec<Hand>,
+    pub submitters: Vec<Submitter>,
     /// With the download's attempts in it.
     pub ledger: Ledger,
     pub record: Record,
@@ -48,9 +48,9 @@ impl Input {
             Scope::Shard(_) => Ledger::default(),
             Scope::Class | Scope::Task(_) => Ledger::read(store, earlier.as_ref())?,
         };
-        let hands = attempts::list(&download, &assignment.spec, added_to)?;
-        ledger.drop_students(request.dropped, &hands)?;
-        let hands = ledger.enrol(hands, is_added);
+        let submitters = attempts::list(&download, &assignment.spec, added_to)?;
+        ledger.drop_students(request.dropped, &submitters)?;
+        let submitters = ledger.enrol(submitters, is_added);
         let absent = absent(&download, added_to);
         let lists = Lists {
             absent: &absent,
@@ -58,7 +58,8 @@ impl Input {
             roster: roster.as_ref(),
             extensions: extensions.as_ref(),
         };
-        let mut entries = enrol::entries(&hands, &mut ledger, lists, (settings.counted, is_added))?;
+        let mut entries =
+            enrol::entries(&submitters, &mut ledger, lists, (settings.counted, is_added))?;
         if let Some(pulled) = earlier.as_ref().filter(|it| it.settings.origin.is_some()) {
             keep_first_scores(&mut entries, pulled);
         }
@@ -79,9 +80,9 @@ impl Input {
             tests: describe_tests(assignment, launch)?,
             unclaimed,
             reference_failures: Vec::new(),
-            left_out: ledger.left_out_of(hands.iter().map(|hand| &hand.student)),
+            left_out: ledger.left_out_of(submitters.iter().map(|submitter| &submitter.student)),
         };
-        Ok(Self { download, hands, ledger, record, lists })
+        Ok(Self { download, submitters, ledger, record, lists })
     }
 }
 

@@ -34,6 +34,7 @@ pub fn merge(
     let with_work = record.entries.iter().filter(|entry| entry.has_work);
     record.left_out = ledger.left_out_of(with_work.map(|entry| &entry.student));
     lists::copy_all(&shards[0].store, folder.store())?;
+    shards[0].store.starter().map(|texts| folder.store().save_starter(&texts)).transpose()?;
     folder.publish(record)
 }
 

@@ -34,6 +34,7 @@ mod store;
 mod student_grade;
 mod summary;
 mod tally;
+mod works;
 
 use std::collections::BTreeSet;
 
@@ -52,11 +53,13 @@ pub use run::{Finished, GradedRun, Run};
 pub use settings::{Counted, GivenSettings};
 pub use shard::Shard;
 pub use slurm::SlurmOptions;
+pub use store::SIMILAR;
 use store::Store;
 use student_grade::State;
 pub use student_grade::StudentGrade;
 pub use summary::Summary;
 pub use tally::Tally;
+pub use works::GradedWorks;
 
 /// A class that has been graded, with its marks applied.
 pub struct Class {

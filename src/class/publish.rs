@@ -6,7 +6,7 @@ use std::path::Path;
 use super::marks::Marks;
 use super::moves::{Changes, PUBLISHED, Published};
 use super::record::{Graded, Record};
-use super::store::{GRADES, INDEX, Lock, Store, feedback_page, json};
+use super::store::{GRADES, INDEX, Store, feedback_page, json};
 use super::student_grade::StudentGrade;
 use super::{Class, attempts, grades_table, groups, pages};
 use crate::diagnostic::Diagnostic;
@@ -17,25 +17,23 @@ use crate::result::TestResult;
 impl Class {
     /// Waits for any `grade` that is at work, and brings the pages up to date with the marks.
     pub fn open(folder: &Path) -> Result<Self, Problem> {
-        let store = Store::open(folder)?;
-        let _lock = store.lock(Lock::Grade)?;
-        Self::load(store)
+        Ok(Self::open_locked(folder, || ())?.0)
     }
 
     /// As `open`. No `grade` and no other `push` can begin until the file is dropped.
-    pub fn open_to_push(folder: &Path, on_wait: impl FnOnce()) -> Result<(Self, File), Problem> {
+    pub fn open_locked(folder: &Path, on_wait: impl FnOnce()) -> Result<(Self, File), Problem> {
         let store = Store::open(folder)?;
         let lock = store.lock_or_wait(on_wait)?;
         Ok((Self::load(store)?, lock))
     }
 
-    /// As `open`, for a caller that holds [`Lock::Grade`].
+    /// As `open`, for a caller that holds the lock for grading.
     pub(super) fn load(store: Store) -> Result<Self, Problem> {
         let record = whole_record(&store)?;
         Ok(Self::publish(store, record)?.0)
     }
 
-    /// Writes every page and table. The caller holds [`Lock::Grade`].
+    /// Writes every page and table. The caller holds the lock for grading.
     pub(super) fn publish(store: Store, record: Record) -> Result<(Self, Changes), Problem> {
         let mut marks = Marks::read(&store)?;
         marks.save_bases(&store)?;
@@ -109,7 +107,7 @@ pub(super) fn out_of_date(student: &str) -> Diagnostic {
 }
 
 /// The record, if the folder holds a whole class whose grading has ended.
-fn whole_record(store: &Store) -> Result<Record, Diagnostic> {
+pub(super) fn whole_record(store: &Store) -> Result<Record, Diagnostic> {
     let name = store.folder.display();
     let Some(record) = store.record()?.filter(|record| record.is_complete) else {
         return Err(Diagnostic::new(format!(

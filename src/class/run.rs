@@ -6,7 +6,7 @@
 //! 3. [`GradedRun::finish`] publishes the class, and gives up the lock.
 
 use super::Class;
-use super::attempts::{Hand, Ledger};
+use super::attempts::{Ledger, Submitter};
 use super::dependencies::Digests;
 use super::grading::Grading;
 use super::input::Input;
@@ -28,7 +28,7 @@ use crate::lms::Download;
 pub struct Run<'a> {
     request: Request<'a>,
     download: Download,
-    hands: Vec<Hand>,
+    submitters: Vec<Submitter>,
     ledger: Ledger,
     record: Record,
     store: Store,
@@ -81,14 +81,16 @@ impl<'a> Run<'a> {
                 }
                 folder.begin(&input.record)?;
                 input.lists.iter().try_for_each(|list| list.keep_copy(&store))?;
+                store.save_starter(&request.assignment.spec.given_texts())?;
                 match scope.part() {
                     Some(part) => Role::Shard(folder, part),
                     None => Role::Class(folder),
                 }
             }
         };
-        let (Input { download, hands, ledger, record, .. }, marks) = (input, Marks::read(&store)?);
-        let mut run = Self { request, download, hands, ledger, record, store, marks, role };
+        let (Input { download, submitters, ledger, record, .. }, marks) =
+            (input, Marks::read(&store)?);
+        let mut run = Self { request, download, submitters, ledger, record, store, marks, role };
         if !matches!(scope, Scope::Task(_)) {
             run.record.reference_failures = run.grading().check_reference()?;
         }
@@ -120,10 +122,10 @@ impl<'a> Run<'a> {
         Ok(GradedRun { run: self, tally })
     }
 
-    /// Indexes in `hands`.
+    /// Indexes in `submitters`.
     fn students(&self) -> Vec<usize> {
         let part = self.request.scope.part();
-        let everyone = 0..self.hands.len();
+        let everyone = 0..self.submitters.len();
         everyone.filter(|index| part.is_none_or(|part| part.holds(*index))).collect()
     }
 
@@ -133,7 +135,7 @@ impl<'a> Run<'a> {
             launch: self.request.launch,
             may_run_unconfined: self.request.may_run_unconfined,
             download: &self.download,
-            hands: &self.hands,
+            submitters: &self.submitters,
             entries: &self.record.entries,
             store: &self.store,
             tests: &self.record.tests,

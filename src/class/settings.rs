@@ -65,11 +65,11 @@ impl Settings {
 
     /// The rules as they were given, with the LMS's due time and zone where those were not.
     pub fn late_rules(&self) -> LateRules {
-        let (mut rules, Some(origin)) = (self.late.clone(), &self.origin) else {
-            return self.late.clone();
-        };
-        rules.due = rules.due.or(origin.due.map(|due| due.to_string()));
-        rules.zone = rules.zone.or(Some(origin.zone.clone()));
+        let mut rules = self.late.clone();
+        if let Some(origin) = &self.origin {
+            rules.due = rules.due.or(origin.due.map(|due| due.to_string()));
+            rules.zone = rules.zone.or(Some(origin.zone.clone()));
+        }
         rules
     }
 }

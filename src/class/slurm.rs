@@ -43,7 +43,7 @@ pub fn grade(
     on_progress: impl Fn(usize, Option<&str>),
 ) -> Result<Tally, Fault> {
     let store = grading.store;
-    let students = Vec::from_iter(grading.hands.iter().map(|hand| &hand.student));
+    let students = Vec::from_iter(grading.submitters.iter().map(|submitter| &submitter.student));
     let logs = store.path(LOGS);
     std::fs::create_dir_all(&logs).or_setup("make the folder for Slurm's logs")?;
     cancel_leftover(store);

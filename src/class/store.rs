@@ -1,5 +1,6 @@
 //! The results folder. Each file is replaced in one step, so a kill at any moment damages none.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -20,10 +21,14 @@ const RECORD: &str = "class.json";
 pub const GRADES: &str = "grades.csv";
 pub const INDEX: &str = "index.html";
 pub const FEEDBACK: &str = "feedback";
+pub const SIMILAR: &str = "similar.html";
+/// A hash of the work that that page compares.
+pub const SIMILAR_WORKS: &str = ".similar-works";
+const STARTER: &str = "starter.json";
 /// A second copy of the record's settings, which no later run could work out again.
 const SETTINGS: &str = "settings.json";
 const REFERENCE: &str = "reference.json";
-const RESULTS: &str = "results";
+pub const RESULTS: &str = "results";
 const ATTEMPTS: &str = "attempts";
 const DRAFTS: &str = ".drafts";
 
@@ -124,13 +129,11 @@ impl Store {
 
     /// Takes [`Lock::Grade`]. `on_wait` is called if another process has it.
     pub fn lock_or_wait(&self, on_wait: impl FnOnce()) -> Result<File, Fault> {
-        self.try_lock(Lock::Grade)?.map_or_else(
-            || {
-                on_wait();
-                self.lock(Lock::Grade)
-            },
-            Ok,
-        )
+        if let Some(held) = self.try_lock(Lock::Grade)? {
+            return Ok(held);
+        }
+        on_wait();
+        self.lock(Lock::Grade)
     }
 
     /// Removes what a killed run was writing. A recent draft may belong to a live run.
@@ -276,6 +279,15 @@ impl Store {
 
     pub fn save_reference(&self, graded: &Graded) -> Result<(), Fault> {
         self.write(REFERENCE, &json(&ResultFile::of(graded)))
+    }
+
+    /// The texts that students were given, by their paths.
+    pub fn starter(&self) -> Option<BTreeMap<String, String>> {
+        self.read(STARTER)
+    }
+
+    pub fn save_starter(&self, texts: &BTreeMap<String, String>) -> Result<(), Fault> {
+        self.write(STARTER, &json(texts))
     }
 
     pub fn result_time(&self, student: &str) -> Option<SystemTime> {

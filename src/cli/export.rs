@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use super::{Exit, print};
+use super::{Exit, say};
 use crate::class::Class;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Problem;
 use crate::files::write_output;
 use crate::lms::gradebooks;
-use crate::lms::upload::{self, Gradebook, Topic, Upload};
-use crate::text::{count, log_line};
+use crate::lms::upload::{self, Gradebook, Upload};
+use crate::text::count;
 
 #[derive(Args)]
 pub struct Export {
@@ -73,10 +73,8 @@ impl Export {
             }
         };
         let last = vec![format!("Wrote {written} {}.", out.display())];
-        let lines =
-            [mentions(&upload, |topic| topic.heading().into()), upload.remarks.clone(), last]
-                .concat();
-        print(&String::from_iter(lines.iter().map(|line| log_line(line))))?;
+        let lines = [mentions(&upload, false), upload.remarks.clone(), last].concat();
+        say(&lines)?;
         Ok(if upload.is_complete() { Exit::Success } else { Exit::Failed })
     }
 
@@ -109,10 +107,10 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
 }
 
-pub(super) fn mentions(upload: &Upload, heading: fn(Topic) -> String) -> Vec<String> {
+pub(super) fn mentions(upload: &Upload, is_push: bool) -> Vec<String> {
     let mut lines = Vec::new();
     for mentions in upload.mentions.chunk_by(|a, b| a.topic == b.topic) {
-        lines.push(format!("{}:", heading(mentions[0].topic)));
+        lines.push(format!("{}:", mentions[0].topic.heading(is_push)));
         lines.extend(mentions.iter().map(|mention| format!("  {}", mention.text)));
         lines.push(String::new());
     }

@@ -47,7 +47,7 @@ pub struct Grade {
     #[command(flatten)]
     machines: Machines,
     #[command(flatten)]
-    kept: Kept,
+    kept: KeptOptions,
 }
 
 #[derive(Args)]
@@ -74,8 +74,8 @@ struct Machines {
 #[command(
     next_help_heading = "Kept for later runs in the same DIR (`none` clears a file or a rule of lateness)"
 )]
-struct Kept {
-    /// A CSV of the class, to show who handed in nothing
+struct KeptOptions {
+    /// A table of the class, to show who handed in nothing
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// The due time, such as "2026-10-31 20:00"
@@ -195,7 +195,7 @@ impl Machines {
     }
 }
 
-impl Kept {
+impl KeptOptions {
     fn settings(&self) -> GivenSettings {
         GivenSettings {
             roster: self.roster.clone(),

@@ -19,6 +19,7 @@ mod pull;
 mod push;
 mod record;
 mod review;
+mod similar;
 
 use std::ffi::OsStr;
 use std::io::{IsTerminal, Write};
@@ -57,7 +58,7 @@ enum Command {
     Labs,
     /// Copy the starter files of a lab or a bundle
     Starter(labs::Starter),
-    /// Start a spec from a solution, taking over its doctests
+    /// Start a spec from a solution, a notebook or your own tests
     New(new::New),
     /// Run the reference solution, and write down what it does
     Record(record::Record),
@@ -71,7 +72,9 @@ enum Command {
     Merge(merge::Merge),
     /// Open the marking page for a graded class
     Review(review::Review),
-    /// Write the grades as a file to upload to an LMS
+    /// Show which submissions resemble each other
+    Similar(similar::Similar),
+    /// Write the grades, or the feedback, as a file to upload to an LMS
     Export(export::Export),
     /// Fetch an assignment's work from Canvas, with its hand-in times
     Pull(pull::Pull),
@@ -134,6 +137,7 @@ pub fn main() -> ExitCode {
             Command::Grade(grade) => grade.run(&python),
             Command::Merge(merge) => merge.run(),
             Command::Review(review) => review.run(),
+            Command::Similar(similar) => similar.run(),
             Command::Export(export) => export.run(),
             Command::Pull(pull) => pull.run(),
             Command::Push(push) => push.run(),
@@ -176,6 +180,11 @@ fn print(text: &str) -> Result<(), Fault> {
         }
         _ => Ok(()),
     }
+}
+
+/// Prints lines that may hold a student's text.
+fn say(lines: &[String]) -> Result<(), Fault> {
+    print(&String::from_iter(lines.iter().map(|line| log_line(line))))
 }
 
 /// As a word of a command in the user's shell.

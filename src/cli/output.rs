@@ -25,7 +25,7 @@ pub struct Output {
     /// On a terminal, show every failure in full, as is done for a pipe or a file
     #[arg(long)]
     all: bool,
-    /// Save every picture of a turtle window here [default: one test's, in gradelark-pictures]
+    /// Save every picture of a turtle window or a plot here [default: one test's, in gradelark-pictures]
     #[arg(long, value_name = "DIR")]
     pictures: Option<PathBuf>,
     /// For Autolab: give the total to this one problem, not each score to its test's name

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Exit, print, progress, quoted};
+use super::{Exit, progress, quoted, say};
 use crate::fault::Problem;
 use crate::lms::canvas_api::{Client, pull};
 use crate::sandbox::check_interrupt;
-use crate::text::{count, log_line};
+use crate::text::count;
 
 #[derive(Args)]
 #[command(after_help = "The access token is read from the environment variable CANVAS_TOKEN.")]
@@ -50,7 +50,7 @@ impl Pull {
             String::new(),
             format!("Next: gradelark grade SPEC {} --out results", quoted(&self.out)),
         ]);
-        print(&String::from_iter(lines.iter().map(|line| log_line(line))))?;
+        say(&lines)?;
         Ok(if summary.problems.is_empty() { Exit::Success } else { Exit::Failed })
     }
 }

@@ -7,15 +7,15 @@ use clap::Args;
 use super::export::mentions;
 use super::grade::announce_wait;
 use super::keyboard::Keyboard;
-use super::{Exit, print, progress};
+use super::{Exit, print, progress, say};
 use crate::class::Class;
 use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, Problem};
 use crate::lms::canvas_api::{self, Address, Client, Item, Plan};
-use crate::lms::upload::{Export, Topic};
+use crate::lms::upload::Export;
 use crate::result::show_points;
 use crate::sandbox::check_interrupt;
-use crate::text::{count, log_line};
+use crate::text::count;
 
 #[derive(Args)]
 #[command(after_help = "The access token is read from the environment variable CANVAS_TOKEN.")]
@@ -36,7 +36,7 @@ pub struct Push {
 
 impl Push {
     pub(super) fn run(&self) -> Result<Exit, Problem> {
-        let (class, _lock) = Class::open_to_push(&self.results, || announce_wait(&self.results))?;
+        let (class, _lock) = Class::open_locked(&self.results, || announce_wait(&self.results))?;
         let client = Client::new(self.address(&class)?, check_interrupt)?;
         let export = Export::to_canvas(class.grades_for_export())?;
         let page = |student| class.feedback(student, false);
@@ -107,10 +107,6 @@ impl Push {
     }
 }
 
-fn say(lines: &[String]) -> Result<(), Fault> {
-    print(&String::from_iter(lines.iter().map(|line| log_line(line))))
-}
-
 fn preview(plan: &Plan) -> Vec<String> {
     let change = |item: &Item| {
         let (old, new) = (item.old.map_or("none".into(), show_points), show_points(item.new));
@@ -126,7 +122,7 @@ fn preview(plan: &Plan) -> Vec<String> {
         lines.push("To send:".into());
         lines.extend(plan.items.iter().map(change).chain([String::new()]));
     }
-    lines.extend(mentions(&plan.remarks, Topic::heading_in_a_push));
+    lines.extend(mentions(&plan.remarks, true));
     lines.push(format!(
         "{} to change, and {} up to date.",
         count(plan.items.len(), "student"),

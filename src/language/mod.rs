@@ -23,6 +23,7 @@ mod runtime;
 mod rust;
 mod suite;
 mod syntax;
+pub mod tokens;
 mod tools;
 mod workspace;
 
@@ -185,6 +186,11 @@ pub trait Language: SourceFormat {
         None
     }
 
+    /// As [`parsing::parse`] gives it.
+    fn tree(&self, path: &str, text: &str) -> Option<(tree_sitter::Tree, bool)> {
+        Some(parsing::parse(&(self.grammar(path)?.language)(), text))
+    }
+
     fn parser(&self, path: &str) -> Option<Parser> {
         let grammar = self.grammar(path)?;
         Some(Box::new(move |text| Box::new(Source::parse(grammar, text))))
@@ -283,6 +289,13 @@ pub fn command_or_default(file: &str) -> Vec<String> {
 /// `None` if the language of the file at `path` has no parser.
 pub fn parser_for(path: &str) -> Option<Parser> {
     if is_notebook(path) { DEFAULT.parser(path) } else { of_file(path)?.parser(path) }
+}
+
+/// Those of plain text, if the language of the file at `path` has no grammar.
+pub fn tokens_of(path: &str, text: &str) -> tokens::Tokens {
+    let path = path.to_lowercase();
+    let language = if is_notebook(&path) { Some(DEFAULT) } else { of_file(&path) };
+    tokens::cut(text, language.and_then(|language| language.tree(&path, text)))
 }
 
 /// The names of the languages that have a parser, as a list in a sentence.

@@ -23,8 +23,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
 pub use canvas::api as canvas_api;
-pub use download::{Download, Origin, Unclaimed, doubts_about};
+pub use download::{Download, DownloadWithoutSpec, Origin, Unclaimed, doubts_about};
 use download::{Found, Level};
+pub use names::squash;
 use roster::Header;
 pub use roster::{Person, Purpose, Roster, share_id, share_name, sounds_like_a_time};
 use sheet::Row;

@@ -23,6 +23,9 @@ pub struct Student {
     /// Those whose work it is, if this is a team.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub members: Vec<Student>,
+    /// What the LMS calls a submission that it lists once for each member of a team.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub joint_work: Option<String>,
     /// Their own due time in the LMS, if it is not the usual one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub due: Option<jiff::Timestamp>,

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-pub use script::{cell_and_line, cell_lines, line_label, python_of};
+pub use script::{cell_and_line, cell_lines, is_heading, line_label, python_of};
 
 use crate::diagnostic::Diagnostic;
 use crate::text::{clip, decode_file, show_bytes};
@@ -122,6 +122,15 @@ impl Cell {
         ids.into_iter().chain(tags).any(|own| own == name)
             || self.is_code() && ['"', '\''].into_iter().any(checks_with_otter)
     }
+}
+
+/// The source of each cell that can still be read, of a notebook that cannot be parsed.
+pub fn salvage(json: &str) -> String {
+    let source = |rest: &str| {
+        let value = rest.trim_start().strip_prefix(':')?;
+        joined(&mut serde_json::Deserializer::from_str(value)).ok()
+    };
+    json.split("\"source\"").skip(1).filter_map(source).map(|source| source + "\n").collect()
 }
 
 /// A notebook's text as strict JSON. Python also writes `NaN` and `Infinity`, which become `null`.

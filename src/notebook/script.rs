@@ -14,6 +14,11 @@ fn number_in(line: &str) -> Option<usize> {
     line.strip_prefix(HEADING.0)?.strip_suffix(HEADING.1)?.parse().ok()
 }
 
+/// Whether this line of a script or a listing stands above a cell.
+pub fn is_heading(line: &str) -> bool {
+    line.starts_with(HEADING.0) && line.ends_with(HEADING.1)
+}
+
 /// The source of a cell of code, as plain Python.
 pub fn python_of(source: &str) -> String {
     // With a space, a line of the student's cannot pass for a heading.

@@ -107,6 +107,21 @@ impl Spec {
         submission::read_folder(&self.folder.join("starter"), self.formats)
     }
 
+    /// What students were given to work on: the starter, and the source among the provided files.
+    pub fn given_texts(&self) -> BTreeMap<String, String> {
+        let starter = self.starter().unwrap_or_default();
+        let is_source =
+            |path: &str| (self.formats)(path).is_some() || submission::is_source(&self.files, path);
+        let provided = self.provided.iter().filter(|(path, _)| is_source(path));
+        let provided = provided.map(|(path, contents)| (format!("provided/{path}"), contents));
+        let text = |(path, contents): (String, &Vec<u8>)| {
+            let text = submission::readable_text(&path, contents, self.formats)?;
+            Some((path, text))
+        };
+        let starter = starter.iter().map(|(path, contents)| (path.clone(), contents));
+        starter.chain(provided).filter_map(text).collect()
+    }
+
     /// The starter as a student's work, which is empty if it cannot be read.
     pub fn untouched_work(&self) -> Submission {
         Submission::of(self.starter().unwrap_or_default(), &self.layout())

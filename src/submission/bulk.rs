@@ -7,13 +7,12 @@ use std::sync::{Mutex, PoisonError};
 
 use zip::ZipArchive;
 
-use super::Layout;
 use super::archive::{HAS_PASSWORD, damaged, parts, parts_inside, plain_names};
 use super::container::{
     Container, ENVIRONMENT_MARKER, Generated, is_clutter, is_part_of_environment, read_at_most,
     spool,
 };
-use super::folder::{Folder, is_generated};
+use super::folder::{Folder, is_generated, left_out_of};
 use crate::diagnostic::Diagnostic;
 use crate::text::show_bytes;
 
@@ -48,15 +47,12 @@ impl Entry {
 }
 
 impl Bulk {
-    pub fn open(path: &Path, layout: &Layout, left_out: &[PathBuf]) -> Result<Self, Diagnostic> {
+    pub fn open(path: &Path, left_out: &[PathBuf]) -> Result<Self, Diagnostic> {
         let unopened = |error| format!("cannot open {}: {error}", path.display());
         let real = path.canonicalize().map_err(unopened)?;
         let mut entries = Vec::new();
         let place = if real.is_dir() {
-            let others = left_out.iter().filter_map(|path| path.canonicalize().ok());
-            let mut left_out = layout.left_out_of(&real);
-            left_out.extend(others.filter(|path| !real.starts_with(path)));
-            list_folder(&real, "", &left_out, &mut entries)?;
+            list_folder(&real, "", &left_out_of(&real, left_out), &mut entries)?;
             Place::Folder(real)
         } else {
             let not_a_zip = |why: &dyn std::fmt::Display| {

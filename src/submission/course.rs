@@ -58,6 +58,12 @@ pub fn read_solution(path: &Path, formats: Formats) -> Result<Files, Diagnostic>
     Ok([(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), contents)].into())
 }
 
+pub fn read_zip(path: &Path, formats: Formats) -> Result<Files, Diagnostic> {
+    let mut archive = Archive::open(path)?;
+    let listing = archive.list()?;
+    read_under(&mut archive, &listing, "", formats)
+}
+
 /// The spec in a zip, even if that was packed again with a folder around it.
 pub fn read_bundle(path: &Path, formats: Formats) -> Result<Files, Diagnostic> {
     let mut archive = Archive::open(path)?;

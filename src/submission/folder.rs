@@ -91,3 +91,9 @@ pub fn is_generated(folder: &Path) -> bool {
         name.to_str().is_some_and(|name| is_clutter(name) || is_part_of_environment(name))
     })
 }
+
+/// Where these paths really lie, but for those that `folder` itself lies in.
+pub fn left_out_of(folder: &Path, paths: &[PathBuf]) -> Vec<PathBuf> {
+    let real = paths.iter().filter_map(|path| path.canonicalize().ok());
+    real.filter(|path| !folder.starts_with(path)).collect()
+}

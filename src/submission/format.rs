@@ -1,5 +1,6 @@
 //! What reading a submission must know of a language. Each module of `language` answers it.
 
+use crate::notebook::{Notebook, is_notebook};
 use crate::text::decode_file;
 
 /// Finds the format of a file by its path, if it is source in any language.
@@ -41,4 +42,15 @@ pub trait SourceFormat: Sync {
     fn refers_to(&self, _source: &str, _path: &str) -> bool {
         false
     }
+}
+
+/// A file as a person reads it. `None` if it is not text.
+pub fn readable_text(path: &str, contents: &[u8], formats: Formats) -> Option<String> {
+    let notebook = is_notebook(path).then(|| Notebook::parse(path, contents).ok()).flatten();
+    let text = match (notebook, formats(path)) {
+        (Some(notebook), _) => notebook.listing(),
+        (None, Some(format)) => format.text(contents).replace('\0', ""),
+        (None, None) => decode_file(contents).0,
+    };
+    (!text.contains('\0')).then_some(text)
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fs::File;
 
 use super::archive::{check_name, parts_inside};
-use super::container::{Container, MAX_BYTES, MAX_FILES, is_clutter};
-use super::names::is_document;
+use super::container::{Container, MAX_BYTES, MAX_FILES, is_clutter, read_under};
+use super::names::{is_archive, is_document};
 use super::unpacked::Unpacked;
 use super::{Bulk, Layout, Submission, locate};
 use crate::diagnostic::Diagnostic;
@@ -31,6 +31,22 @@ struct Gathered<'a> {
     bulk: &'a Bulk,
     /// The index in `bulk` of each file.
     entries: BTreeMap<String, usize>,
+}
+
+impl Share {
+    /// The files that `is_chosen` by their path and size, in whatever folder or archive. Also
+    /// why an archive among them could not be opened.
+    pub fn read(
+        &self,
+        bulk: &Bulk,
+        mut is_chosen: impl FnMut(&str, u64) -> bool,
+    ) -> Result<(Files, Option<Diagnostic>), Diagnostic> {
+        let mut files = Unpacked::new(Box::new(Gathered::new(bulk, self)?))?;
+        let problem = files.unpack_all().err();
+        let mut listing = files.list()?;
+        listing.retain(|(path, size)| !is_archive(path) && is_chosen(path, *size));
+        Ok((read_under(&mut files, &listing, "", |_| None)?, problem))
+    }
 }
 
 impl Submission {

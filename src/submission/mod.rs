@@ -20,9 +20,9 @@ use std::path::{Path, PathBuf};
 pub use bulk::Bulk;
 use container::{Container, read_under};
 pub use container::{PICTURES, is_clutter};
-pub use course::{read_bundle, read_folder, read_matching, read_solution};
+pub use course::{read_bundle, read_folder, read_matching, read_solution, read_zip};
 use folder::Folder;
-pub use format::{Formats, SourceFormat};
+pub use format::{Formats, SourceFormat, readable_text};
 pub use gather::{Part, Share};
 pub use locate::{holds, is_pattern, is_source, matches};
 pub use names::{archive_stem, is_archive, is_document, is_zip};
@@ -81,14 +81,6 @@ pub struct Submission {
     pub folder: Option<PathBuf>,
 }
 
-impl Layout<'_> {
-    /// The real private paths, but for those that `folder` itself lies in.
-    fn left_out_of(&self, folder: &Path) -> Vec<PathBuf> {
-        let real = self.private.iter().filter_map(|path| path.canonicalize().ok());
-        real.filter(|path| !folder.starts_with(path)).collect()
-    }
-}
-
 impl Submission {
     pub fn read(path: &Path, layout: &Layout) -> Result<Self, Diagnostic> {
         let mut submission = Self::empty(layout);
@@ -103,7 +95,8 @@ impl Submission {
         };
         let name = path.to_string_lossy();
         if real.is_dir() {
-            let root = take(Box::new(Folder::new(&real, layout.left_out_of(&real))))?;
+            let root =
+                take(Box::new(Folder::new(&real, folder::left_out_of(&real, &layout.private))))?;
             submission.folder = Some(path.join(root));
         } else if names::can_unpack(&name) {
             let file = File::open(path).map_err(|error| format!("cannot open {name}: {error}"))?;

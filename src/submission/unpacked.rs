@@ -72,6 +72,10 @@ impl<'a> Unpacked<'a> {
         Ok(())
     }
 
+    pub fn unpack_all(&mut self) -> Result<(), Diagnostic> {
+        (0..MAX_NESTING).try_for_each(|_| self.unpack_each())
+    }
+
     /// One archive is unpacked where it lies, and several each into a folder.
     fn unpack_each(&mut self) -> Result<(), Diagnostic> {
         let archives: Vec<String> =

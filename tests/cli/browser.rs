@@ -165,10 +165,16 @@ impl Browser {
     #[track_caller]
     pub fn click(&self, selector: &str) {
         self.wait_until_idle();
+        self.click_now(selector);
+        self.wait_until_idle();
+    }
+
+    /// For a page that is never busy.
+    #[track_caller]
+    pub fn click_now(&self, selector: &str) {
         let found = self.call("/element", json!({ "using": "css selector", "value": selector }));
         let id = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
         self.call(&format!("/element/{id}/click"), json!({}));
-        self.wait_until_idle();
     }
 
     #[track_caller]

@@ -10,7 +10,7 @@ use crate::support::project;
 const LAYERS: &[&[&str]] = &[
     &["main"],
     &["cli"],
-    &["author", "review"],
+    &["author", "review", "similarity"],
     &["class"],
     &["engine", "lms", "report"],
     &["assignment"],

@@ -17,9 +17,9 @@ use crate::parallel;
 use crate::sandbox::check_interrupt;
 use crate::spec::Spec;
 
-/// All that one student of the class has handed in.
+/// A student of the class, with all that they have handed in.
 #[derive(Clone)]
-pub struct Hand {
+pub struct Submitter {
     pub student: Student,
     /// Their index in the download, unless they were only kept.
     index: Option<usize>,
@@ -32,7 +32,7 @@ pub fn list(
     download: &Download,
     spec: &Spec,
     earlier: Option<&Record>,
-) -> Result<Vec<Hand>, Fault> {
+) -> Result<Vec<Submitter>, Fault> {
     let mut ids: BTreeMap<&String, Vec<&String>> = BTreeMap::new();
     for student in earlier.iter().flat_map(|record| &record.entries).map(|entry| &entry.student) {
         for alias in student.aliases.iter().chain([&student.id]) {
@@ -53,32 +53,43 @@ pub fn list(
             let work = hash_of(&download.read(attempt, spec));
             Kept { added, ..Kept::new(work, own, attempt.has_program(&spec.files)) }
         });
-        Ok(Hand { found: found.collect(), student, index: Some(index) })
+        Ok(Submitter { found: found.collect(), student, index: Some(index) })
     })
 }
 
 impl Ledger {
     /// Takes in a download. Returns its students, and if it `is_added`, those who were there before.
-    pub fn enrol(&mut self, mut hands: Vec<Hand>, is_added: bool) -> Vec<Hand> {
-        let found = hands.iter().map(|hand| (hand.student.id.clone(), hand.found.clone()));
+    pub fn enrol(&mut self, mut submitters: Vec<Submitter>, is_added: bool) -> Vec<Submitter> {
+        let found = submitters
+            .iter()
+            .map(|submitter| (submitter.student.id.clone(), submitter.found.clone()));
         self.take_in(&Vec::from_iter(found), is_added);
         if is_added {
             // A plain folder has no names.
-            for Hand { student, .. } in &mut hands {
+            for Submitter { student, .. } in &mut submitters {
                 let names = self.students[&student.id].iter().map(|it| it.student.name.clone());
                 student.name = student.name.take().or(names.flatten().next_back());
             }
-            let kept = self.left_out_of(hands.iter().map(|hand| &hand.student)).into_iter();
-            hands.extend(kept.map(|student| Hand { student, index: None, found: Vec::new() }));
-            hands.sort_by(|one, other| one.student.id.cmp(&other.student.id));
+            let kept =
+                self.left_out_of(submitters.iter().map(|submitter| &submitter.student)).into_iter();
+            submitters.extend(kept.map(|student| Submitter {
+                student,
+                index: None,
+                found: Vec::new(),
+            }));
+            submitters.sort_by(|one, other| one.student.id.cmp(&other.student.id));
         }
-        hands
+        submitters
     }
 
     /// Their attempts stay, and count again once a download has them.
-    pub fn drop_students(&mut self, ids: &[String], hands: &[Hand]) -> Result<(), Diagnostic> {
+    pub fn drop_students(
+        &mut self,
+        ids: &[String],
+        submitters: &[Submitter],
+    ) -> Result<(), Diagnostic> {
         for id in ids {
-            if hands.iter().any(|hand| hand.student.id == *id) {
+            if submitters.iter().any(|submitter| submitter.student.id == *id) {
                 return Err(format!(
                     "{id} is in this download; take their work out of it, or leave out --drop"
                 )
@@ -101,7 +112,7 @@ impl Ledger {
     }
 }
 
-impl Hand {
+impl Submitter {
     /// Their index in the download, and that of their attempt there with these files.
     pub fn source_of(&self, work: Hash) -> Option<(usize, usize)> {
         self.index.zip(self.found.iter().rposition(|attempt| attempt.work == work))

@@ -8,4 +8,4 @@ mod listing;
 pub use choice::{counted, graded_attempts};
 pub use copy::restore;
 pub use ledger::Ledger;
-pub use listing::{Hand, list};
+pub use listing::{Submitter, list};

@@ -6,8 +6,9 @@ use crate::class::Class;
 use crate::class::groups::Group;
 use crate::class::overview::{Outcome, Overview};
 use crate::class::record::TestInfo;
-use crate::class::store::feedback_page;
-use crate::class::student_grade::StudentGrade;
+use crate::class::store::{SIMILAR, SIMILAR_WORKS, feedback_page};
+use crate::class::student_grade::{State, StudentGrade};
+use crate::hash::Hash;
 use crate::report::html::Details;
 use crate::result::show_points;
 use crate::text::{count, visible};
@@ -23,6 +24,8 @@ struct Index<'a> {
     tests: Vec<TestRow<'a>>,
     /// For each student, their name and the address of their page.
     links: Vec<(String, String)>,
+    /// If `similar` has written its page, whether that is of the work as it is now.
+    similarity: Option<bool>,
 }
 
 /// A bar of the histogram of scores.
@@ -49,7 +52,14 @@ pub fn index(class: &Class) -> String {
     let link =
         |grade: &StudentGrade| (visible(&grade.student.label()), feedback_page(&grade.student.id));
     let links = class.grades.iter().map(link).collect();
-    Index { class, overview: Overview::of(class), bins: bins(class), tests, links }.to_string()
+    let (overview, similarity) = (Overview::of(class), similarity(class));
+    Index { class, overview, bins: bins(class), tests, links, similarity }.to_string()
+}
+
+fn similarity(class: &Class) -> Option<bool> {
+    let with_work = class.grades.iter().filter(|grade| grade.state != State::Missing);
+    let works = Hash::of(&Vec::from_iter(with_work.map(|grade| grade.submission)));
+    class.store.path(SIMILAR).exists().then(|| class.store.read(SIMILAR_WORKS) == Some(works))
 }
 
 fn bins(class: &Class) -> Vec<Bin> {

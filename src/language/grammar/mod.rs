@@ -3,7 +3,7 @@
 
 mod comments;
 mod examples;
-mod kinds;
+pub(super) mod kinds;
 mod mutants;
 mod rules;
 mod tree;

@@ -104,6 +104,16 @@ impl Language for Python {
         Some("Look for a call of `exit()` or `quit()`.")
     }
 
+    fn tree(&self, _: &str, text: &str) -> Option<(tree_sitter::Tree, bool)> {
+        // One long string that is left open would turn the code after it into text.
+        let (tree, quotes) = (source::tree_of(text), ["\"\"\"", "'''"]);
+        let open = quotes.into_iter().find(|quotes| text.matches(quotes).count() % 2 == 1);
+        Some(match open.filter(|_| !tree.1 || tree.0.root_node().has_error()) {
+            Some(quotes) => source::tree_of(&text.replace(quotes, "#  ")),
+            None => tree,
+        })
+    }
+
     fn parser(&self, _: &str) -> Option<Parser> {
         Some(Box::new(|text| Box::new(Source::parse(text))))
     }

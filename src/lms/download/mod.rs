@@ -4,6 +4,7 @@ mod attempts;
 mod doubts;
 mod level;
 mod plain;
+mod without_spec;
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +17,7 @@ use crate::spec::Spec;
 use crate::submission::{Bulk, Share, Submission};
 pub use doubts::doubts_about;
 pub use level::{Item, Level};
+pub use without_spec::DownloadWithoutSpec;
 
 pub struct Download {
     pub source: Source,
@@ -79,9 +81,10 @@ pub struct Attempt {
 impl Download {
     /// `left_out` is what may lie in the folder without being anyone's work.
     pub fn open(path: &Path, spec: &Spec, left_out: &[PathBuf]) -> Result<Self, Diagnostic> {
-        let bulk = Bulk::open(path, &spec.layout(), left_out)?;
+        let bulk = Bulk::open(path, &[&spec.layout().private, left_out].concat())?;
         let own_name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let (source, found) = recognise(&Level::top(&bulk, &spec.files), &own_name)?;
+        let is_wrapped = |top: &Level, inner: &Level| plain::is_wrapped(top, inner, &own_name);
+        let (source, found) = recognise(&Level::top(&bulk, &spec.files), is_wrapped)?;
         let unclaimed = unclaimed(&bulk, &found, source);
         let Found { attempts, origin, absent, .. } = found;
         let (students, attempts) = attempts::by_student(attempts, &spec.files).into_iter().unzip();
@@ -119,7 +122,11 @@ impl Download {
 }
 
 /// Finds the system whose layout this is. A download may have been wrapped in one or two folders.
-fn recognise(top: &Level, own_name: &str) -> Result<(Source, Found), Diagnostic> {
+/// `is_wrapped` says whether a plain class is in the only folder of `top`.
+fn recognise(
+    top: &Level,
+    is_wrapped: impl Fn(&Level, &Level) -> bool,
+) -> Result<(Source, Found), Diagnostic> {
     let mut systems = SYSTEMS.to_vec();
     systems.sort_by_key(|lms| lms.recognised_by());
     let inner = top.only_folder();
@@ -131,7 +138,7 @@ fn recognise(top: &Level, own_name: &str) -> Result<(Source, Found), Diagnostic>
             }
         }
     }
-    let class = inner.as_ref().filter(|inner| plain::is_wrapped(top, inner, own_name));
+    let class = inner.as_ref().filter(|inner| is_wrapped(top, inner));
     Ok((Source::Folder, plain::read(class.unwrap_or(top))))
 }
 

@@ -72,6 +72,7 @@ fn students(folder: &str, metadata: &Metadata, unique_numbers: &HashSet<&String>
             aliases: ids.collect(),
             handed_in: *handed_in,
             notes: notes.clone(),
+            joint_work: (submitters.len() > 1).then(|| folder.to_owned()),
             ..Student::default()
         }
     };

@@ -74,16 +74,10 @@ impl Upload {
 }
 
 impl Topic {
-    pub fn heading_in_a_push(self) -> String {
-        match self {
-            Topic::Doubt => "Check before you send".into(),
-            Topic::Manual => "Not sent, as a manual line is open; mark it in `review`".into(),
-            _ => self.heading().replace("Not exported", "Not sent"),
-        }
-    }
-
-    pub fn heading(self) -> &'static str {
-        match self {
+    /// `is_push` is whether the grades go straight to the LMS, and not to a file.
+    pub fn heading(self, is_push: bool) -> String {
+        let held = |why| format!("Not {}, as {why}", if is_push { "sent" } else { "exported" });
+        let heading = match self {
             Topic::Replaced => "An earlier grade was replaced",
             Topic::MatchedByName => "Matched by name, as no id fits",
             Topic::Excused => "Excused in the gradebook, and left so",
@@ -97,10 +91,13 @@ impl Topic {
             Topic::StrayScore => {
                 "Marks that match no student's test; correct or remove them in marks.toml"
             }
-            Topic::Held => "Not exported, as one of those marks is theirs",
+            Topic::Held => return held("one of those marks is theirs"),
             Topic::Anonymous => {
-                "Not exported, as the work is anonymous; download it again once the names are shown, and grade that"
+                return held(
+                    "the work is anonymous; download it again once the names are shown, and grade that",
+                );
             }
+            Topic::Doubt if is_push => "Check before you send",
             Topic::Doubt => "Check before you upload",
             Topic::ZeroWithheld => "Not given 0, as they may have handed in work, or may yet",
             Topic::NoName => {
@@ -118,18 +115,18 @@ impl Topic {
                 "Not sent, as the grade was changed in Canvas; to replace it, add --overwrite or --overwrite=ID"
             }
             Topic::Locked => {
-                "Not exported, as the grade is locked; unlock it and download the file again"
+                return held("the grade is locked; unlock it and download the file again");
             }
             Topic::NoRow => {
-                "Not exported, as no single row matches; give `grade` a --roster with their ids"
+                return held("no single row matches; give `grade` a --roster with their ids");
             }
+            Topic::Manual if is_push => return held("a manual line is open; mark it in `review`"),
             Topic::Manual => {
-                "Not exported, as a manual line is open; mark it in `review`, or add --partial"
+                return held("a manual line is open; mark it in `review`, or add --partial");
             }
-            Topic::Unmarked => {
-                "Not exported, as no test could be graded; mark the work in `review`"
-            }
-            Topic::Error => "Not exported, as grading ended in an error; mend it and grade again",
-        }
+            Topic::Unmarked => return held("no test could be graded; mark the work in `review`"),
+            Topic::Error => return held("grading ended in an error; mend it and grade again"),
+        };
+        heading.into()
     }
 }

@@ -27,7 +27,7 @@ pub use rules::{spellings_in_use, unwritten};
 pub use salvage::{Lost, Salvage, SyntaxError, masked, salvage};
 pub use statements::{Expression, Form, Statement, simple_statement_lines, statements};
 pub use suites::{is_written_for_pytest, top_level_imports};
-pub use tree::{Definition, Source};
+pub use tree::{Definition, Source, tree_of};
 
 use super::Python;
 use crate::language::{Breach, Callable, Mutant, Reach, Rule, Syntax};

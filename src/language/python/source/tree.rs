@@ -31,8 +31,7 @@ pub struct Definition<'a> {
 
 impl Source {
     pub fn parse(text: String) -> Self {
-        let (tree, is_parsed) =
-            parse(&tree_sitter_python::LANGUAGE.into(), &without_long_comments(&text));
+        let (tree, is_parsed) = tree_of(&text);
         Self { text, tree, is_parsed }
     }
 
@@ -142,6 +141,10 @@ impl Source {
         }
         false
     }
+}
+
+pub fn tree_of(text: &str) -> (Tree, bool) {
+    parse(&tree_sitter_python::LANGUAGE.into(), &without_long_comments(text))
 }
 
 /// At each line of a comment the parser reads on to the last, so of a long one it gets only the
