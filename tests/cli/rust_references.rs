@@ -7,13 +7,24 @@ use std::sync::Once;
 
 use crate::support::{BINARY, Course, Graded, copy, gradelark, project, test, text};
 
+fn build_examples() -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--offline", "--examples"]).current_dir(project(""));
+    // Cargo sets these for a test. A build script that watches one would make the next build start over.
+    let prefixes = ["OUT_DIR", "CARGO_PKG_", "CARGO_MANIFEST_"];
+    for (name, _) in std::env::vars_os() {
+        if prefixes.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            cargo.env_remove(name);
+        }
+    }
+    cargo
+}
+
 /// `cargo test` builds examples that have tests only as tests, so the programs are built here.
 fn example(lab: &str) -> PathBuf {
     static BUILD: Once = Once::new();
     BUILD.call_once(|| {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--quiet", "--offline", "--examples"]).current_dir(project(""));
-        assert!(cargo.status().unwrap().success());
+        assert!(build_examples().arg("--quiet").status().unwrap().success());
     });
     Path::new(BINARY).parent().unwrap().with_file_name("debug").join("examples").join(lab)
 }
@@ -93,11 +104,8 @@ fn course_on(module: &str, crates: &[&str], steps: &str) -> Graded {
         "files = ['{module}']\n[defaults]\nflags = '--edition=2024'\n{}",
         test("t", "", steps)
     ));
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .args(["build", "--offline", "--examples", "--message-format=json"])
-        .current_dir(project(""));
-    for line in text(&cargo.output().unwrap().stdout).lines() {
+    let output = build_examples().arg("--message-format=json").output().unwrap();
+    for line in text(&output.stdout).lines() {
         let built: serde_json::Value = serde_json::from_str(line).unwrap();
         // TLS brings an older version of this one.
         let is_older = built["package_id"].to_string().contains("getrandom@0.2");
