@@ -54,7 +54,6 @@ pub fn find<E>(
 
 impl Group {
     pub fn headline(&self) -> String {
-        let first_line = self.example.diagnosis.gist.lines().next().unwrap_or_default();
-        visible(&first_line.replace('`', ""))
+        visible(&self.example.diagnosis.headline())
     }
 }

@@ -11,7 +11,7 @@ use crate::fault::Problem;
 use crate::files::write_output;
 use crate::report;
 use crate::similarity::{Collection, Findings, LISTED, MARK_OF_A_PAGE, Pair, page, read_starter};
-use crate::text::{count, list};
+use crate::text::{count, list_some};
 
 /// How many pairs a terminal gets, and how many members of a cluster.
 const MOST_PRINTED: usize = 15;
@@ -117,11 +117,9 @@ impl Similar {
         }
         lines.extend((!findings.clusters.is_empty()).then(String::new));
         for cluster in findings.clusters.iter().take(MOST_CLUSTERS) {
-            let named =
-                cluster.iter().take(MOST_PRINTED).map(|work| findings.label(*work).to_owned());
-            let others = cluster.len().saturating_sub(MOST_PRINTED);
-            let names = Vec::from_iter(named.chain((others > 0).then(|| count(others, "other"))));
-            lines.push(format!("A cluster of {}: {}", cluster.len(), list(&names, "and")));
+            let names = Vec::from_iter(cluster.iter().map(|work| findings.label(*work)));
+            let names = list_some(&names, MOST_PRINTED);
+            lines.push(format!("A cluster of {}: {names}", cluster.len()));
         }
         let more = findings.clusters.len().saturating_sub(MOST_CLUSTERS);
         lines.extend((more > 0).then(|| format!("and {}", count(more, "more cluster"))));

@@ -122,6 +122,13 @@ pub struct Diagnosis {
     pub dependencies: Dependencies,
 }
 
+impl Diagnosis {
+    /// The first line of the gist, as plain text.
+    pub fn headline(&self) -> String {
+        self.gist.lines().next().unwrap_or_default().replace('`', "")
+    }
+}
+
 /// What the instructor's code was seen to read while it ran a test.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Dependencies {

@@ -47,7 +47,8 @@ pub struct Code<'a> {
 impl<'a> Code<'a> {
     pub fn read(files: &'a Texts, background: &Background) -> Self {
         let fillers = Vec::from_iter(FILLERS.split(' '));
-        let (roles, files) = (roles(files), cut(files));
+        let roles = roles(files);
+        let files = cut(files, &roles);
         let own = own_names(&files);
         let places = dead_code::places(&files, &background.entries);
         let mut code = Self { pieces: Vec::new(), comments: Vec::new() };
@@ -112,7 +113,7 @@ pub fn defined_names(files: &Texts) -> HashSet<String> {
     let names = |(text, tokens): &(&str, Tokens)| {
         Vec::from_iter(tokens.definitions.iter().map(|it| text[it.name.clone()].to_owned()))
     };
-    cut(files).iter().flat_map(names).collect()
+    cut(files, &roles(files)).iter().flat_map(names).collect()
 }
 
 /// The same however the line is spaced.
@@ -124,13 +125,12 @@ pub fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
-fn cut(files: &Texts) -> Vec<(&str, Tokens)> {
-    let cut = |((path, text), role): ((&String, &String), Role)| match role {
-        Role::Prose => Tokens::comment(text),
-        Role::Program | Role::Tests => tokens_of(path, text),
+fn cut<'a>(files: &'a Texts, roles: &[Role]) -> Vec<(&'a str, Tokens)> {
+    let cut = |((path, text), role): ((&String, &'a String), &Role)| match role {
+        Role::Prose => (text.as_str(), Tokens::comment(text)),
+        Role::Program | Role::Tests => (text.as_str(), tokens_of(path, text)),
     };
-    let texts = files.values().map(String::as_str);
-    texts.zip(files.iter().zip(roles(files)).map(cut)).collect()
+    files.iter().zip(roles).map(cut).collect()
 }
 
 /// A name that is only ever called, and is not defined here, is a library's.

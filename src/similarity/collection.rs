@@ -12,7 +12,7 @@ use crate::hash::Hash;
 use crate::lms::{DownloadWithoutSpec, Roster, Student, read_list, squash};
 use crate::parallel;
 use crate::sandbox::check_interrupt;
-use crate::text::{count, list, show_bytes};
+use crate::text::{list_some, show_bytes};
 
 /// How many names a note lists.
 const MOST_NAMED: usize = 10;
@@ -181,12 +181,10 @@ impl Collection {
         );
     }
 
-    fn note(&mut self, what: &str, mut names: Vec<String>) {
-        if names.len() > MOST_NAMED {
-            let others = names.drain(MOST_NAMED..).len();
-            names.push(count(others, "other"));
+    fn note(&mut self, what: &str, names: Vec<String>) {
+        if !names.is_empty() {
+            self.notes.push(format!("{what}: {}.", list_some(&names, MOST_NAMED)));
         }
-        self.notes.extend((!names.is_empty()).then(|| format!("{what}: {}.", list(&names, "and"))));
     }
 }
 

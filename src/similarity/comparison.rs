@@ -64,17 +64,22 @@ impl Comparison {
 
     /// Whether most of those who wrote anything wrote too little to tell.
     pub fn is_task_too_small(&self) -> bool {
-        let class = (0..self.works.len()).filter(|work| !self.works[*work].is_archived);
-        let (slight, others): (Vec<_>, Vec<_>) =
-            class.filter(|work| self.sizes[*work] > 0).partition(|work| self.is_slight(*work));
+        let (slight, others): (Vec<_>, Vec<_>) = self
+            .class()
+            .filter(|work| self.sizes[*work] > 0)
+            .partition(|work| self.is_slight(*work));
         slight.len() >= others.len()
     }
 
     /// Whether most have written plenty, and yet little that is rare.
     pub fn is_class_much_alike(&self) -> bool {
-        let class = (0..self.works.len()).filter(|work| !self.works[*work].is_archived);
         let is_usual = |work: &usize| self.sizes[*work] >= SMALL_TASK && self.is_slight(*work);
-        class.clone().filter(is_usual).count() * 2 > class.count()
+        self.class().filter(is_usual).count() * 2 > self.class().count()
+    }
+
+    /// The indexes of the works that are not of a past class.
+    fn class(&self) -> impl Iterator<Item = usize> {
+        (0..self.works.len()).filter(|work| !self.works[*work].is_archived)
     }
 }
 

@@ -24,9 +24,9 @@ pub fn find<'a, 'text>(
         places.entry(shape).or_default().push(place);
     }
     let (mut is_taken, mut is_taken_there) = (vec![false; one.len()], vec![false; other.len()]);
-    let mut found = Vec::new();
+    let (own_shapes, mut found) = (shapes(one, census), Vec::new());
     for least in [LONG, SHORT] {
-        for (start, shape) in shapes(one, census) {
+        for &(start, shape) in &own_shapes {
             let Some(places) = places.get(&shape).filter(|_| !is_taken[start]) else { continue };
             let stretch = |&place: &usize| {
                 let is_alike = |&(own, their): &(usize, usize)| {

@@ -63,9 +63,8 @@ fn mistake(test: &TestResult) -> Option<Mistake> {
     let answers = [WrongValue, WrongType, WrongText, WrongOdds, WrongDrawing, WrongPlot];
     let others = [Raised, UnlistedOutcome, FailedCheck, Checker];
     answers.iter().chain(&others).find(|reason| **reason == test.diagnosis.reason)?;
-    let gist = test.diagnosis.gist.lines().next().unwrap_or_default().replace('`', "");
     Some(Mistake {
         key: GradedWorks::behaviour(test)?,
-        words: format!("in “{}”: {gist}", test.name),
+        words: format!("in “{}”: {}", test.name, test.diagnosis.headline()),
     })
 }

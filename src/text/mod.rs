@@ -73,6 +73,13 @@ pub fn list(items: &[impl AsRef<str>], conjunction: &str) -> String {
     }
 }
 
+/// As `list` with "and", but past `most` items the rest are only counted.
+pub fn list_some(items: &[impl AsRef<str>], most: usize) -> String {
+    let others = (items.len() > most).then(|| count(items.len() - most, "other"));
+    let named = items.iter().take(most).map(AsRef::as_ref);
+    list(&Vec::from_iter(named.chain(others.as_deref())), "and")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
